@@ -1,0 +1,64 @@
+//! The whole answer for one plan, as plain data that the page, the reports and the links all draw from.
+//!
+//! It holds no attribute value except the short labels of entry points.
+
+mod finding;
+mod lanes;
+mod operations;
+mod options;
+
+use serde::{Deserialize, Serialize};
+
+pub use finding::{ChainStep, Finding, Fix, Severity};
+pub use lanes::{EntryPoint, Gap, Lane, LaneState, MapLink, MapNode, NodeKind, Presence, Span, TrafficMap};
+pub use operations::{Edge, Fate, OperationView, Timeline};
+pub use options::{DurationOverride, Options};
+
+use crate::plan::{Fidelity, Tool};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub source: Source,
+    pub verdict: Verdict,
+    /// The worst over all entry points.
+    pub gap: Gap,
+    /// The verdict in one sentence.
+    pub headline: String,
+    /// One or two sentences under the headline.
+    pub summary: String,
+    pub assumptions: Vec<String>,
+    /// Why the verdict cannot be an all-clear.
+    pub unknowns: Vec<String>,
+    /// The most severe first.
+    pub findings: Vec<Finding>,
+    /// Affected ones first.
+    pub entry_points: Vec<EntryPoint>,
+    pub operations: Vec<OperationView>,
+    /// Labels of the nodes that only join edges. Their ids follow those of the operations.
+    pub junctions: Vec<String>,
+    pub edges: Vec<Edge>,
+    pub map: TrafficMap,
+    /// The expected order, then any orders that show a possible gap.
+    pub timelines: Vec<Timeline>,
+    pub parallelism: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub tool: Tool,
+    pub tool_version: Option<String>,
+    pub timestamp: Option<String>,
+    pub order: Fidelity,
+}
+
+/// The first that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Outage,
+    ApplyFails,
+    Unknown,
+    Risk,
+    NoEntryPoints,
+    Clear,
+}

@@ -1,0 +1,61 @@
+//! Operations, their edges, and their times in one order.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lane, Presence};
+use crate::order::{OpId, Verb, Wait};
+use crate::plan::SourceLine;
+use crate::schedule::{Estimate, Millis, Slot};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OperationView {
+    pub address: String,
+    /// The start of `address` that names the module instance; empty at the root.
+    pub module: String,
+    pub type_name: String,
+    pub verb: Verb,
+    /// The position of its change in the plan, for looking up attributes.
+    pub change: usize,
+    /// The key of an object that an earlier apply left deposed.
+    pub deposed: Option<String>,
+    /// The other half of a replacement.
+    pub partner: Option<OpId>,
+    /// A replacement's destroy that comes after its create: the old object is deposed in between.
+    pub deposes: bool,
+    pub duration: Estimate,
+    pub fate: Fate,
+    pub source: Option<SourceLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    Succeeds,
+    /// Refused or timed out in every order; holds the reason as a sentence.
+    Fails(String),
+    /// Refused in some orders.
+    MayFail(String),
+    /// It waits for this operation, which fails.
+    NeverRuns(OpId),
+}
+
+/// `from` ends before `to` starts. Both are operations or junctions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub wait: Wait,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// When the last operation ends.
+    pub length: Millis,
+    /// Per operation; none if it never runs.
+    pub slots: Vec<Option<Slot>>,
+    /// Per entry point.
+    pub lanes: Vec<Lane>,
+    /// Per node of the traffic map.
+    pub nodes: Vec<Presence>,
+    /// Per link of the traffic map.
+    pub links: Vec<Presence>,
+}

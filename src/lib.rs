@@ -1,0 +1,6 @@
+//! plangap's engine: from the bytes of a plan to a verdict on its traffic. See `docs/architecture.md`.
+
+pub mod analysis;
+pub mod order;
+pub mod plan;
+pub mod schedule;

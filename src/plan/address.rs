@@ -1,0 +1,76 @@
+//! Where a resource instance lives.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum InstanceKey {
+    Number(u64),
+    Text(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mode {
+    #[default]
+    Managed,
+    Data,
+    Ephemeral,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ModuleStep {
+    pub name: String,
+    pub key: Option<InstanceKey>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Address {
+    /// The whole address as the tool prints it.
+    pub text: String,
+    pub module: Vec<ModuleStep>,
+    pub mode: Mode,
+    pub type_name: String,
+    pub name: String,
+    pub key: Option<InstanceKey>,
+}
+
+impl Address {
+    /// The address without instance keys, which is how the state names dependencies.
+    pub fn resource(&self) -> String {
+        let mut text = String::with_capacity(self.text.len());
+        for step in &self.module {
+            text.extend(["module.", &step.name, "."]);
+        }
+        let mode = match self.mode {
+            Mode::Managed => "",
+            Mode::Data => "data.",
+            Mode::Ephemeral => "ephemeral.",
+        };
+        text.extend([mode, &self.type_name, ".", &self.name]);
+        text
+    }
+
+    /// The module instance as printed, such as `module.web[0]`; empty at the root.
+    pub fn module_text(&self) -> &str {
+        let mut in_quotes = false;
+        let mut escaped = false;
+        let mut dots_left = self.module.len() * 2;
+        for (at, letter) in self.text.char_indices() {
+            match letter {
+                _ if dots_left == 0 => break,
+                _ if escaped => escaped = false,
+                '\\' => escaped = true,
+                '"' => in_quotes = !in_quotes,
+                '.' if !in_quotes && dots_left == 1 => return &self.text[..at],
+                '.' if !in_quotes => dots_left -= 1,
+                _ => {}
+            }
+        }
+        ""
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}

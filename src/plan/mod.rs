@@ -1,0 +1,76 @@
+//! The format-neutral model of a plan: what changes, and what the configuration says about it.
+
+mod address;
+mod change;
+mod config;
+mod value;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use address::{Address, InstanceKey, Mode, ModuleStep};
+pub use change::{Action, Change, ChangeId, Half, Step};
+pub use config::{
+    Argument, Expression, Index, Lifecycle, Module, ModuleCall, Output, ProviderConfig, Reference, Resource,
+    SourceLine, Subject,
+};
+pub use value::{Attributes, PathStep, Value};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub tool: Tool,
+    pub tool_version: Option<String>,
+    pub timestamp: Option<String>,
+    pub fidelity: Fidelity,
+    /// Every resource instance. Unchanged ones, and data sources read while planning, are no-ops.
+    pub changes: Vec<Change>,
+    pub root: Module,
+    /// Installed version by provider type, such as `aws`.
+    pub provider_versions: BTreeMap<String, String>,
+    /// Sentences on why this is not the whole apply. Any of them rules out an all-clear.
+    pub blind_spots: Vec<String>,
+    /// Whether the format marks every sensitive value. If not, all values are masked on screen.
+    pub marks_all_secrets: bool,
+}
+
+impl Plan {
+    pub fn change(&self, id: ChangeId) -> &Change {
+        &self.changes[id.0]
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = (ChangeId, &Change)> {
+        self.changes.iter().enumerate().map(|(index, change)| (ChangeId(index), change))
+    }
+
+    /// The configuration of an instance's resource; none once it has been removed from the source.
+    pub fn resource(&self, address: &Address) -> Option<&Resource> {
+        self.root.descend(&address.module)?.resource(address.mode, &address.type_name, &address.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tool {
+    #[default]
+    Terraform,
+    OpenTofu,
+}
+
+impl Tool {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terraform => "Terraform",
+            Self::OpenTofu => "OpenTofu",
+        }
+    }
+}
+
+/// Whether the input holds everything that decides the order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fidelity {
+    Exact,
+    /// Locals, dynamic blocks and lifecycle settings are hidden.
+    #[default]
+    Inferred,
+}
