@@ -3,4 +3,5 @@
 pub mod analysis;
 pub mod order;
 pub mod plan;
+pub mod providers;
 pub mod schedule;
