@@ -4,4 +4,5 @@ pub mod analysis;
 pub mod order;
 pub mod plan;
 pub mod providers;
+pub mod report;
 pub mod schedule;

@@ -1,0 +1,44 @@
+//! JSON for scripts. The types here are the contract: they gain fields and never rename one.
+
+mod check;
+mod graph;
+mod timeline;
+
+use serde::{Serialize, Serializer};
+
+pub use check::check;
+pub use graph::graph;
+pub use timeline::timeline;
+
+use super::terminal::is_unprintable;
+use crate::schedule::Millis;
+
+const SCHEMA: u32 = 1;
+
+/// Written in seconds, as an integer where they are whole.
+#[derive(Clone, Copy)]
+struct Seconds(Millis);
+
+impl Serialize for Seconds {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 % 1000 {
+            0 => out.serialize_u64(self.0 / 1000),
+            _ => out.serialize_f64(self.0 as f64 / 1000.0),
+        }
+    }
+}
+
+/// Indented JSON that is safe to print: JSON itself lets some control characters through unescaped.
+pub fn document(value: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).expect("reports have only text as keys") + "\n";
+    let needs_escape = |letter: char| letter != '\n' && is_unprintable(letter);
+    let mut safe = String::with_capacity(json.len());
+    for piece in json.split_inclusive(needs_escape) {
+        safe.push_str(piece);
+        if let Some(letter) = piece.chars().next_back().filter(|&letter| needs_escape(letter)) {
+            safe.pop();
+            safe.push_str(&format!("\\u{:04x}", u32::from(letter)));
+        }
+    }
+    safe
+}

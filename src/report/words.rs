@@ -1,0 +1,193 @@
+//! The words that all reports share. Scripts rely on those that also appear in JSON.
+
+use crate::analysis::{Analysis, EntryPoint, Fate, Fix, Gap, LaneState, OperationView, Severity, Verdict};
+use crate::order::Verb;
+use crate::plan::Fidelity;
+use crate::schedule::{DurationSource, Millis};
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Outage => "outage",
+        Verdict::ApplyFails => "apply-fails",
+        Verdict::Unknown => "unknown",
+        Verdict::Risk => "risk",
+        Verdict::NoEntryPoints => "no-entry-points",
+        Verdict::Clear => "clear",
+    }
+}
+
+pub fn gap(gap: Gap) -> &'static str {
+    match gap {
+        Gap::Certain => "certain",
+        Gap::Possible => "possible",
+        Gap::Unknown => "unknown",
+        Gap::None => "none",
+    }
+}
+
+pub fn severity(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+pub fn order(order: Fidelity) -> &'static str {
+    match order {
+        Fidelity::Exact => "exact",
+        Fidelity::Inferred => "inferred",
+    }
+}
+
+pub fn verb(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Create => "create",
+        Verb::Update => "update",
+        Verb::Read => "read",
+        Verb::Destroy => "destroy",
+        Verb::Forget => "forget",
+        Verb::Unknown => "unknown",
+    }
+}
+
+/// The sign that a plan's own text puts before such a change.
+pub fn sign(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Create => "+",
+        Verb::Update => "~",
+        Verb::Read => "<=",
+        Verb::Destroy => "-",
+        Verb::Forget => ".",
+        Verb::Unknown => "?",
+    }
+}
+
+pub fn lane_state(state: LaneState) -> &'static str {
+    match state {
+        LaneState::Serving => "serving",
+        LaneState::Unready => "unready",
+        LaneState::Down => "down",
+        LaneState::Idle => "idle",
+        LaneState::Unknown => "unknown",
+    }
+}
+
+pub fn duration_source(source: DurationSource) -> &'static str {
+    match source {
+        DurationSource::Override => "override",
+        DurationSource::Configured => "configured",
+        DurationSource::Typical => "typical",
+        DurationSource::Fallback => "fallback",
+        DurationSource::Timeout => "timeout",
+    }
+}
+
+pub fn fate(fate: &Fate) -> &'static str {
+    match fate {
+        Fate::Succeeds => "succeeds",
+        Fate::Fails(_) => "fails",
+        Fate::MayFail(_) => "may-fail",
+        Fate::NeverRuns(_) => "never-runs",
+    }
+}
+
+/// A moment of the apply, such as `1:55` or `1:02:05`.
+pub fn clock(time: Millis) -> String {
+    match split(time) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// A length of time, such as `14s` or `1m 55s`.
+pub fn length(length: Millis) -> String {
+    match split(length) {
+        (0, 0, 0) if length > 0 => "<1s".to_owned(),
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, 0) => format!("{minutes}m"),
+        (0, minutes, seconds) => format!("{minutes}m {seconds}s"),
+        (hours, 0, _) => format!("{hours}h"),
+        (hours, minutes, _) => format!("{hours}h {minutes}m"),
+    }
+}
+
+fn split(time: Millis) -> (u64, u64, u64) {
+    let seconds = time.saturating_add(500) / 1000;
+    (seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// Such as `1 step` or `2 steps`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Such as `destroy aws_instance.web (deposed)`.
+pub fn step(operation: &OperationView) -> String {
+    format!("{} {}", verb(operation.verb), object(operation))
+}
+
+/// An operation's address, and whether it is about a deposed object.
+pub fn object(operation: &OperationView) -> String {
+    match &operation.deposed {
+        Some(key) => format!("{} (deposed {key})", operation.address),
+        None if operation.deposes => format!("{} (deposed)", operation.address),
+        None => operation.address.clone(),
+    }
+}
+
+/// A fix and its code as one text.
+pub fn fix(fix: &Fix) -> String {
+    fix.code.as_ref().map_or_else(|| fix.text.clone(), |code| format!("{}\n\n{code}", fix.text))
+}
+
+/// What the apply does to the entry point at `index`, in a few words.
+pub fn entry_point_state(analysis: &Analysis, index: usize) -> String {
+    let EntryPoint { gap, served_before, served_after, .. } = analysis.entry_points[index];
+    let lane = analysis.timelines.first().and_then(|timeline| timeline.lanes.get(index));
+    match (gap, served_before, served_after) {
+        (Gap::Certain, _, true) => "certain gap".to_owned(),
+        (Gap::Certain, _, false) => "goes down and stays down".to_owned(),
+        (Gap::Possible, ..) => "possible gap".to_owned(),
+        (Gap::Unknown, ..) => "unknown".to_owned(),
+        (Gap::None, true, false) => "no longer served".to_owned(),
+        (Gap::None, false, true) => "newly served".to_owned(),
+        (Gap::None, false, false) => "not served before or after".to_owned(),
+        (Gap::None, true, true) => match lane {
+            Some(lane) if lane.spans.iter().any(|span| span.state == LaneState::Unready) => {
+                "no gap, but unready for a while".to_owned()
+            }
+            Some(lane) if lane.least_capacity < lane.initial_capacity => {
+                format!("no gap, down to {} of {} backends", lane.least_capacity, lane.initial_capacity)
+            }
+            _ => "no gap".to_owned(),
+        },
+    }
+}
+
+/// Such as `Terraform 1.15.5, exact order, 7 steps, parallelism 10`.
+pub fn provenance(analysis: &Analysis) -> String {
+    let source = &analysis.source;
+    let version = source.tool_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    format!(
+        "{}{version}, {} order, {}, parallelism {}",
+        source.tool.name(),
+        order(source.order),
+        count(analysis.operations.len(), "step"),
+        analysis.parallelism
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_round_to_seconds_and_carry() {
+        assert_eq!([0, 59_600, 115_000, 3_725_000].map(clock), ["0:00", "1:00", "1:55", "1:02:05"]);
+        assert_eq!(
+            [0, 200, 14_000, 120_000, 115_000, 3_600_000, 3_725_000].map(length),
+            ["0s", "<1s", "14s", "2m", "1m 55s", "1h", "1h 2m"]
+        );
+    }
+}
