@@ -51,3 +51,9 @@ impl Reason {
         }
     }
 }
+
+impl Wait {
+    pub(super) fn proven(reason: Reason) -> Self {
+        Self { reason, assumed: false }
+    }
+}

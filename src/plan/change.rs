@@ -52,6 +52,8 @@ pub struct Change {
     pub reason: Option<String>,
     /// The provider's source address, such as `registry.terraform.io/hashicorp/aws`.
     pub provider: String,
+    /// The provider configuration, spelled as [`Resource::provider`](super::Resource); none where the format hides it.
+    pub provider_config: Option<String>,
     pub moved_from: Option<String>,
     pub imported: bool,
     pub tainted: bool,

@@ -43,6 +43,12 @@ impl Plan {
         self.changes.iter().enumerate().map(|(index, change)| (ChangeId(index), change))
     }
 
+    /// The tool's major and minor version.
+    pub fn version(&self) -> Option<(u32, u32)> {
+        let mut numbers = self.tool_version.as_ref()?.split('.').map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+
     /// The configuration of an instance's resource; none once it has been removed from the source.
     pub fn resource(&self, address: &Address) -> Option<&Resource> {
         self.root.descend(&address.module)?.resource(address.mode, &address.type_name, &address.name)

@@ -1,0 +1,90 @@
+//! Tells formats apart. A new format is a variant here and a row in [`by_key`].
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{Error as _, IgnoredAny, MapAccess, Visitor};
+
+use super::Error;
+
+pub enum Format {
+    PlanJson,
+    /// One line of the output of `plan -json` or `apply -json`.
+    EventStream,
+    /// Known, and of no use.
+    Refused(Error),
+    Other,
+}
+
+/// The format that a top-level key gives away.
+fn by_key(key: &str) -> Option<Format> {
+    Some(match key {
+        "planned_values" | "resource_changes" | "prior_state" => Format::PlanJson,
+        "@level" | "@message" => Format::EventStream,
+        "lineage" => Format::Refused(Error::State),
+        "encrypted_data" => Format::Refused(Error::Encrypted),
+        "remote_plan_format" => Format::Refused(Error::RemotePointer),
+        _ => return None,
+    })
+}
+
+/// The format of the JSON object that `text` starts with. Reads only as far as the first telling key.
+pub fn of_object(text: &str) -> Format {
+    let mut keys = Keys::default();
+    let outcome = serde_json::Deserializer::from_str(text).deserialize_map(&mut keys);
+    match (keys.format, outcome) {
+        (Some(format), _) => format,
+        (None, _) if !keys.versioned => Format::Other,
+        (None, Err(error)) => Format::Refused(super::json::explain(&error)),
+        (None, Ok(())) if keys.foreign => Format::Other,
+        (None, Ok(())) => Format::Refused(Error::State),
+    }
+}
+
+/// What a text with no usable document in it is.
+pub fn why_not_a_plan(text: &str) -> Error {
+    const PLAN_PHRASES: [&str; 4] =
+        ["will perform the following actions", " to change, ", "No changes.", "Changes to Outputs:"];
+    const BLOCKS: [&str; 4] = ["resource \"", "module \"", "provider \"", "terraform {"];
+    if text.trim().is_empty() {
+        Error::Empty
+    } else if PLAN_PHRASES.iter().any(|phrase| text.contains(phrase)) {
+        Error::PlanText
+    } else if text.lines().any(|line| BLOCKS.iter().any(|block| line.starts_with(block))) {
+        Error::Configuration
+    } else {
+        Error::NotAPlan
+    }
+}
+
+#[derive(Default)]
+struct Keys {
+    format: Option<Format>,
+    /// `format_version` was seen, which all output of `show -json` has.
+    versioned: bool,
+    /// A key was seen that `show -json` does not write for a state.
+    foreign: bool,
+}
+
+impl<'de> Visitor<'de> for &mut Keys {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<Cow<str>>()? {
+            self.format = by_key(&key);
+            if self.format.is_some() {
+                // An error is serde's only way to stop early.
+                return Err(A::Error::custom("format found"));
+            }
+            self.versioned |= key == "format_version";
+            self.foreign |= !matches!(&*key, "format_version" | "terraform_version" | "values" | "checks");
+            map.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! From the bytes of a file to the documents in it. The format is told by content, never by name.
+
+mod blind_spots;
+mod error;
+mod format;
+mod json;
+mod limits;
+mod text;
+mod traversal;
+
+use std::rc::Rc;
+
+pub use error::Error;
+use format::Format;
+pub use limits::{MAX_BYTES, MAX_DEPTH};
+
+use crate::plan::Plan;
+
+#[derive(Debug)]
+pub enum Document {
+    Plan(Plan),
+}
+
+/// Reads every document in a file. There is at least one.
+pub fn read(bytes: Vec<u8>) -> Result<Vec<Document>, Error> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::TooLarge);
+    }
+    read_text(Rc::new(text::decode(bytes)?))
+}
+
+/// Reads the JSON objects of a text, passing over the log lines that CI wrappers put round them.
+fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
+    let mut documents = Vec::new();
+    let mut refusal = None;
+    let mut position = 0;
+    while let Some(start) = text::next_object(&text, position) {
+        position = match format::of_object(&text[start..]) {
+            Format::PlanJson => {
+                let (plan, end) = json::read(&text, start)?;
+                documents.push(Document::Plan(plan));
+                end
+            }
+            Format::Refused(error) => return Err(error),
+            // `plan -json` output may come before the plan itself in one log.
+            Format::EventStream => {
+                refusal = Some(Error::EventStream);
+                text::skip_object(&text, start)
+            }
+            Format::Other => text::skip_object(&text, start),
+        };
+    }
+    if documents.is_empty() {
+        return Err(refusal.unwrap_or_else(|| format::why_not_a_plan(&text)));
+    }
+    Ok(documents)
+}

@@ -1,0 +1,133 @@
+//! Orders creates, updates and reads by the references of the configuration.
+//!
+//! ```text
+//! what a resource names → the resource → each of its applies → whatever names the resource
+//! ```
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::catalog::{Catalog, ModuleInstance};
+use super::draft::Draft;
+use super::symbols::{SymbolId, Symbols, Use};
+use crate::plan::{ChangeId, InstanceKey};
+
+/// The applies of a resource: all or those with one key, in all instances of its module or in one.
+type Selection<'a> = (SymbolId, Option<&'a InstanceKey>, Option<ModuleInstance>);
+
+struct Linker<'a, 'b> {
+    catalog: &'b Catalog<'a>,
+    symbols: &'b Symbols<'a>,
+    draft: &'b mut Draft,
+    /// One junction for each symbol.
+    nodes: Vec<NodeIndex>,
+    applies: FxHashMap<Selection<'a>, Vec<NodeIndex>>,
+    ends: FxHashMap<Selection<'a>, Option<NodeIndex>>,
+}
+
+pub fn follow_references<'a>(catalog: &Catalog<'a>, symbols: &Symbols<'a>, draft: &mut Draft) {
+    let nodes = symbols.all.iter().map(|symbol| draft.junction(&symbol.name)).collect();
+    let mut linker =
+        Linker { catalog, symbols, draft, nodes, applies: FxHashMap::default(), ends: FxHashMap::default() };
+    let applies = linker.sort_applies();
+    linker.link_symbols();
+    linker.link_applies(&applies);
+    linker.link_providers();
+}
+
+impl<'a> Linker<'a, '_> {
+    /// Whether the applies wait only for their own instance of a repeated module, and not for their resource.
+    fn is_independent(&self, change: ChangeId) -> bool {
+        let repeated = self.catalog.plan.change(change).address.module.iter().any(|step| step.key.is_some());
+        repeated && !self.catalog.is_terraform_since((1, 7))
+    }
+
+    fn sort_applies(&mut self) -> Vec<(ChangeId, SymbolId, NodeIndex)> {
+        let mut found = Vec::new();
+        for (id, change) in self.catalog.plan.changes() {
+            let Some(node) = self.draft.node(id.apply()) else { continue };
+            let Some(symbol) = self.symbols.of_resource(self.catalog.resource_of(id)) else { continue };
+            let own_module = self.is_independent(id).then(|| Some(self.catalog.module_instance_of(id)));
+            for module in [None].into_iter().chain(own_module) {
+                for key in [None].into_iter().chain(change.address.key.as_ref().map(Some)) {
+                    self.applies.entry((symbol, key, module)).or_default().push(node);
+                }
+            }
+            found.push((id, symbol, node));
+        }
+        found
+    }
+
+    fn link_symbols(&mut self) {
+        for (user, symbol) in self.symbols.all.iter().enumerate() {
+            for used in symbol.uses.iter().filter(|used| used.symbol != user) {
+                self.wait_for(used, None, self.nodes[user]);
+            }
+        }
+    }
+
+    fn link_applies(&mut self, applies: &[(ChangeId, SymbolId, NodeIndex)]) {
+        let mut starts = FxHashMap::default();
+        let mut own_uses = FxHashMap::default();
+        for &(change, user, node) in applies {
+            let symbol = &self.symbols.all[user];
+            let module = self.is_independent(change).then(|| self.catalog.module_instance_of(change));
+            let start = *starts.entry((user, module)).or_insert_with(|| {
+                if module.is_none() {
+                    return self.nodes[user];
+                }
+                let start = self.draft.junction(&symbol.name);
+                for used in symbol.uses.iter().filter(|used| used.symbol != user) {
+                    // What the state recovered went through a local, which serves all instances of the module.
+                    self.wait_for(used, module.filter(|_| !used.wait.assumed), start);
+                }
+                start
+            });
+            self.draft.join(start, node);
+
+            // A provisioner may name another instance of its own resource.
+            let own = own_uses.entry(user).or_insert_with(|| {
+                Vec::from_iter(symbol.uses.iter().filter(|used| used.symbol == user && used.key.is_some()))
+            });
+            for used in own {
+                let here = self.catalog.module_instance_of(change);
+                for &sibling in self.applies.get(&(user, used.key, module)).into_iter().flatten() {
+                    let theirs = self.draft.operations[sibling.index()].step.change;
+                    if sibling != node && self.catalog.module_instance_of(theirs) == here {
+                        self.draft.connect(sibling, node, used.wait);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A destroy follows no references, but it does need its provider.
+    fn link_providers(&mut self) {
+        for at in 0..self.draft.operations.len() {
+            let step = self.draft.operations[at].step;
+            if step == step.change.destroy()
+                && let Some(provider) = self.symbols.provider(self.catalog.provider(step.change))
+            {
+                self.draft.join(self.nodes[provider], NodeIndex::new(at));
+            }
+        }
+    }
+
+    /// A constant key narrows the wait to that instance, provided that it has an apply.
+    fn wait_for(&mut self, used: &Use<'a>, module: Option<ModuleInstance>, later: NodeIndex) {
+        let key = used.key.filter(|_| self.applies.contains_key(&(used.symbol, used.key, None)));
+        let selection = (used.symbol, key, module);
+        let end = *self.ends.entry(selection).or_insert_with(|| {
+            let applies = self.applies.get(&selection).map_or(&[][..], Vec::as_slice);
+            self.draft.after_all(applies, &self.symbols.all[used.symbol].name)
+        });
+        // An apply that waits for its resource stands for it.
+        let first_apply = self.applies.get(&selection).map(|nodes| self.draft.operations[nodes[0].index()].step.change);
+        if key.is_none() && first_apply.is_none_or(|change| self.is_independent(change)) {
+            self.draft.connect(self.nodes[used.symbol], later, used.wait);
+        }
+        if let Some(end) = end {
+            self.draft.connect(end, later, used.wait);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Numbers the resources of a plan and sorts its changes under them.
+
+use rustc_hash::FxHashMap;
+
+use crate::plan::{Change, ChangeId, Plan, Resource, Tool};
+
+/// A resource without instance keys, whether it is in the source, in the state or in both.
+pub type ResourceId = usize;
+/// One instance of a module, such as `module.web[0]`.
+pub type ModuleInstance = usize;
+
+pub struct Entry<'a> {
+    pub address: String,
+    /// How much of the address is the module.
+    module_length: usize,
+    pub config: Option<&'a Resource>,
+    pub changes: Vec<ChangeId>,
+}
+
+impl Entry<'_> {
+    pub fn module(&self) -> &str {
+        &self.address[..self.module_length]
+    }
+}
+
+pub struct Catalog<'a> {
+    pub plan: &'a Plan,
+    pub resources: Vec<Entry<'a>>,
+    by_address: FxHashMap<String, ResourceId>,
+    places: Vec<(ResourceId, ModuleInstance)>,
+    /// The change of the current object, for each deposed object that has one.
+    currents: FxHashMap<ChangeId, ChangeId>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let mut resources: Vec<Entry> = Vec::new();
+        let mut by_address = FxHashMap::default();
+        let mut module_instances = FxHashMap::default();
+        let mut places = Vec::with_capacity(plan.changes.len());
+        for (id, Change { address, .. }) in plan.changes() {
+            let resource = *by_address.entry(address.resource()).or_insert_with_key(|keyless| {
+                resources.push(Entry {
+                    address: keyless.clone(),
+                    module_length: address.module.iter().map(|step| "module..".len() + step.name.len()).sum(),
+                    config: plan.resource(address),
+                    changes: Vec::new(),
+                });
+                resources.len() - 1
+            });
+            resources[resource].changes.push(id);
+            let next = module_instances.len();
+            places.push((resource, *module_instances.entry(address.module_text()).or_insert(next)));
+        }
+        Self { plan, resources, by_address, places, currents: currents(plan) }
+    }
+
+    pub fn find(&self, address: &str) -> Option<ResourceId> {
+        self.by_address.get(address).copied()
+    }
+
+    pub fn resource_of(&self, change: ChangeId) -> ResourceId {
+        self.places[change.0].0
+    }
+
+    pub fn module_instance_of(&self, change: ChangeId) -> ModuleInstance {
+        self.places[change.0].1
+    }
+
+    pub fn changes_of(&self, resource: ResourceId) -> impl Iterator<Item = (ChangeId, &'a Change)> {
+        self.resources[resource].changes.iter().map(|&id| (id, self.plan.change(id)))
+    }
+
+    /// The change of the instance's current object. A deposed object may have outlived it.
+    pub fn current(&self, change: ChangeId) -> Option<ChangeId> {
+        match self.plan.change(change).deposed {
+            Some(_) => self.currents.get(&change).copied(),
+            None => Some(change),
+        }
+    }
+
+    /// The stored dependencies that order an object: those of its instance's current object, if that exists.
+    pub fn stored_dependencies(&self, change: ChangeId) -> Option<&'a [String]> {
+        let current = self.plan.change(self.current(change)?);
+        current.action.has_old_object().then_some(&current.stored_dependencies)
+    }
+
+    /// The provider configuration of a change. Where the input hides it, the default one of its type is assumed.
+    pub fn provider(&self, id: ChangeId) -> &'a str {
+        let change = self.plan.change(id);
+        let configured = self.resources[self.resource_of(id)].config.map(|config| config.provider.as_str());
+        let by_type = || change.address.type_name.split('_').next().unwrap_or_default();
+        change.provider_config.as_deref().or(configured).unwrap_or_else(by_type)
+    }
+
+    /// Whether the tool is Terraform of at least this version. A plan that does not say counts as recent.
+    pub fn is_terraform_since(&self, version: (u32, u32)) -> bool {
+        self.plan.tool == Tool::Terraform && self.plan.version().is_none_or(|own| own >= version)
+    }
+}
+
+fn currents(plan: &Plan) -> FxHashMap<ChangeId, ChangeId> {
+    let deposed = || plan.changes().filter(|(_, change)| change.deposed.is_some());
+    if deposed().next().is_none() {
+        return FxHashMap::default();
+    }
+    let current = plan.changes().filter(|(_, change)| change.deposed.is_none());
+    let by_address: FxHashMap<_, _> = current.map(|(id, change)| (&change.address.text, id)).collect();
+    deposed().filter_map(|(id, change)| Some((id, *by_address.get(&change.address.text)?))).collect()
+}

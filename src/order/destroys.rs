@@ -1,0 +1,227 @@
+//! Orders destroys by the dependencies that the state has stored. With B depending on A:
+//!
+//! ```text
+//! destroy B → destroy A        destroy B → apply A        destroy A → apply B
+//! ```
+//!
+//! `create_before_destroy` turns round each edge that runs from such a destroy to an apply.
+
+use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::ancestors::DestroyedAncestors;
+use super::catalog::{Catalog, ModuleInstance, ResourceId};
+use super::draft::Draft;
+use super::symbols::Symbols;
+use super::{Operation, Reason, Verb, Wait};
+use crate::plan::ChangeId;
+
+/// An instance's apply and the destroys of its own objects, deposed ones included.
+pub fn order_within_instances(catalog: &Catalog, draft: &mut Draft) {
+    for (destroy, apply, create_first) in own_pairs(catalog, draft) {
+        if create_first {
+            draft.connect(apply, destroy, Wait::proven(Reason::CreateFirst));
+        } else {
+            draft.connect(destroy, apply, Wait::proven(Reason::DestroyFirst));
+        }
+    }
+}
+
+fn own_pairs(catalog: &Catalog, draft: &Draft) -> Vec<(NodeIndex, NodeIndex, bool)> {
+    let destroys = draft.operations.iter().enumerate().filter(|(_, operation)| operation.verb == Verb::Destroy);
+    let pair = |(at, destroy): (usize, &Operation)| {
+        let apply = draft.node(catalog.current(destroy.step.change)?.apply())?;
+        Some((NodeIndex::new(at), apply, destroy.create_before_destroy))
+    };
+    destroys.filter_map(pair).collect()
+}
+
+pub fn follow_stored_dependencies(catalog: &Catalog, symbols: &Symbols, draft: &mut Draft) {
+    let mut sets = Sets::default();
+    let mut links = links(catalog, symbols, draft, &mut sets);
+    drop_cycles_across_providers(catalog, draft, &sets, &mut links);
+    for link in links {
+        let Link { earlier, later, reason, .. } = link;
+        if earlier.role == Role::LateDestroy && later.role == Role::Apply {
+            sets.connect(draft, later, earlier, Reason::KeptUntilApplied);
+        } else {
+            sets.connect(draft, earlier, later, reason);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Apply,
+    Destroy,
+    /// A destroy with `create_before_destroy`.
+    LateDestroy,
+}
+
+const DESTROYS: [Role; 2] = [Role::Destroy, Role::LateDestroy];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    /// A resource, in all instances of its module or in one.
+    Dependency(ResourceId, Option<ModuleInstance>),
+    /// Instances that have the same dependencies, named by the first of them.
+    Dependent(ChangeId),
+}
+
+/// Operations that wait alike, so that one junction can stand for them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Set {
+    owner: Owner,
+    role: Role,
+}
+
+/// An edge between two sets, before `create_before_destroy` turns it round.
+#[derive(Clone, Copy)]
+struct Link {
+    earlier: Set,
+    later: Set,
+    reason: Reason,
+    across_providers: bool,
+}
+
+#[derive(Clone, Default)]
+struct Sets<'a> {
+    members: FxHashMap<Set, Members<'a>>,
+}
+
+#[derive(Clone)]
+struct Members<'a> {
+    name: &'a str,
+    nodes: Vec<NodeIndex>,
+    start: Option<NodeIndex>,
+    end: Option<NodeIndex>,
+}
+
+impl<'a> Sets<'a> {
+    fn add(&mut self, set: Set, name: &'a str, node: NodeIndex) {
+        let empty = || Members { name, nodes: Vec::new(), start: None, end: None };
+        self.members.entry(set).or_insert_with(empty).nodes.push(node);
+    }
+
+    /// The two nodes that an edge from one set to another joins.
+    fn ends(&mut self, draft: &mut Draft, earlier: Set, later: Set) -> Option<(NodeIndex, NodeIndex)> {
+        let earlier = self.members.get_mut(&earlier)?;
+        earlier.end = earlier.end.or_else(|| draft.after_all(&earlier.nodes, earlier.name));
+        let end = earlier.end?;
+        let later = self.members.get_mut(&later)?;
+        later.start = later.start.or_else(|| draft.before_all(&later.nodes, later.name));
+        Some((end, later.start?))
+    }
+
+    fn connect(&mut self, draft: &mut Draft, earlier: Set, later: Set, reason: Reason) {
+        if let Some((earlier, later)) = self.ends(draft, earlier, later) {
+            draft.connect(earlier, later, Wait::proven(reason));
+        }
+    }
+}
+
+/// Sorts the operations into sets, and returns the first change of each group of dependents.
+fn sort<'a>(catalog: &'a Catalog, draft: &Draft, sets: &mut Sets<'a>) -> Vec<ChangeId> {
+    let mut groups = FxHashMap::default();
+    let mut firsts = Vec::new();
+    for (at, operation) in draft.operations.iter().enumerate() {
+        let role = match operation.verb {
+            Verb::Forget => continue,
+            Verb::Destroy if operation.create_before_destroy => Role::LateDestroy,
+            Verb::Destroy => Role::Destroy,
+            _ => Role::Apply,
+        };
+        let change = operation.step.change;
+        let (resource, module) = (catalog.resource_of(change), catalog.module_instance_of(change));
+        let stored = catalog.stored_dependencies(change);
+        // Without a current object, an apply has its ancestors in the source and a destroy has nothing.
+        let dependent = (stored.is_some() || role == Role::Apply).then(|| {
+            Owner::Dependent(*groups.entry((resource, module, stored)).or_insert_with(|| {
+                firsts.push(change);
+                change
+            }))
+        });
+        let dependency = [None, Some(module)].map(|module| Owner::Dependency(resource, module));
+        for owner in dependency.into_iter().chain(dependent) {
+            sets.add(Set { owner, role }, &catalog.resources[resource].address, NodeIndex::new(at));
+        }
+    }
+    firsts
+}
+
+fn links<'a>(catalog: &'a Catalog, symbols: &Symbols, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Link> {
+    if !draft.operations.iter().any(|operation| operation.verb == Verb::Destroy) {
+        return Vec::new();
+    }
+    let mut ancestors = None;
+    let mut links = Vec::new();
+    for first in sort(catalog, draft, sets) {
+        let own = catalog.resource_of(first);
+        let dependencies = match catalog.stored_dependencies(first) {
+            Some(stored) => stored.iter().filter_map(|address| catalog.find(address)).collect(),
+            None => ancestors.get_or_insert_with(|| DestroyedAncestors::new(catalog, symbols)).of(own),
+        };
+        for resource in dependencies.into_iter().filter(|&resource| resource != own) {
+            let entry = &catalog.resources[resource];
+            // No edge joins different instances of one module.
+            let module = (entry.module() == catalog.resources[own].module()).then(|| catalog.module_instance_of(first));
+            let a = |role| Set { owner: Owner::Dependency(resource, module), role };
+            let b = |role| Set { owner: Owner::Dependent(first), role };
+            let across = catalog.provider(first) != catalog.provider(entry.changes[0]);
+            let mut link = |earlier, later, reason, across_providers| {
+                if sets.members.contains_key(&earlier) && sets.members.contains_key(&later) {
+                    links.push(Link { earlier, later, reason, across_providers });
+                }
+            };
+            for destroy in DESTROYS {
+                link(a(destroy), b(Role::Apply), Reason::ApplyAfterDependencyDestroy, false);
+                link(b(destroy), a(Role::Apply), Reason::ApplyAfterDependentDestroy, across);
+                for other in DESTROYS {
+                    link(b(destroy), a(other), Reason::DependentDestroyedFirst, across);
+                }
+            }
+        }
+    }
+    links
+}
+
+/// A provider that is configured from a resource needs it both before and after that resource's replacement.
+/// The tool then gives up the edges from one provider's destroys to the other's, judged before any is turned round.
+fn drop_cycles_across_providers(catalog: &Catalog, draft: &Draft, sets: &Sets, links: &mut Vec<Link>) {
+    if !links.iter().any(|link| link.across_providers) {
+        return;
+    }
+    let (mut trial, mut sets) = (draft.clone(), sets.clone());
+    for (destroy, apply, _) in own_pairs(catalog, draft).into_iter().filter(|&(_, _, create_first)| create_first) {
+        if let Some(edge) = trial.graph.find_edge(apply, destroy) {
+            trial.graph.remove_edge(edge);
+        }
+        trial.join(destroy, apply);
+    }
+    let ends: Vec<_> = links.iter().filter_map(|link| sets.ends(&mut trial, link.earlier, link.later)).collect();
+    let mut complete = trial.clone();
+    ends.iter().for_each(|&(earlier, later)| complete.join(earlier, later));
+    let mut components = vec![0; complete.graph.node_count()];
+    for (component, nodes) in kosaraju_scc(&complete.graph).into_iter().enumerate() {
+        nodes.into_iter().for_each(|node| components[node.index()] = component);
+    }
+
+    let in_doubt = |at: &usize| {
+        let (earlier, later) = ends[*at];
+        links[*at].across_providers && components[earlier.index()] == components[later.index()]
+    };
+    let (doubtful, safe): (Vec<_>, Vec<_>) = (0..links.len()).partition(in_doubt);
+    safe.into_iter().for_each(|at| trial.join(ends[at].0, ends[at].1));
+    let mut space = DfsSpace::new(&trial.graph);
+    let mut keep = vec![true; links.len()];
+    for at in doubtful {
+        let (earlier, later) = ends[at];
+        keep[at] = !has_path_connecting(&trial.graph, later, earlier, Some(&mut space));
+        if keep[at] {
+            trial.join(earlier, later);
+        }
+    }
+    let mut keep = keep.into_iter();
+    links.retain(|_| keep.next() == Some(true));
+}

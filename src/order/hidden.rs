@@ -1,0 +1,158 @@
+//! Makes up for what plan JSON hides: locals, dynamic blocks and `replace_triggered_by`.
+//!
+//! The state lists each object's ancestors. One that the visible source does not explain is either hidden or left over
+//! from an older source, so it counts only where there is a sign that something is hidden.
+
+use std::collections::VecDeque;
+
+use petgraph::algo::{kosaraju_scc, toposort};
+use rustc_hash::FxHashSet;
+
+use super::catalog::{Catalog, ResourceId};
+use super::flags::Flag;
+use super::symbols::{Kind, SymbolId, Symbols, Use, reach};
+use super::{Reason, Wait, ancestors};
+use crate::plan::{Action, Change, Value};
+
+pub const CONTRADICTED: &str = "Plan JSON hides locals and dynamic blocks, and the dependencies in the state \
+    contradict the source, so references through them are left out of the order.";
+
+/// Adds the references that the state gives away, and returns the assumptions made.
+pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<String> {
+    let users = symbols.users();
+    let is_value = |symbol: SymbolId| symbols.all[symbol].kind != Kind::Resource;
+    let direct = (0..users.len()).filter(|&symbol| symbols.all[symbol].uses_hidden_local);
+    let behind_local = reach(users.len(), direct, |it| if is_value(it) { &users[it][..] } else { &[] }.iter().copied());
+
+    let (mut recovered, mut blind) = (Vec::new(), Vec::new());
+    // Ancestors go first, because what is recovered for them explains the same for their dependents.
+    for symbol in toposort(&ancestors::graph(symbols), None).unwrap_or_default().into_iter().map(|node| node.index()) {
+        let Some(resource) = symbols.all[symbol].resource else { continue };
+        let changes = || catalog.changes_of(resource).map(|(_, change)| change);
+        let triggered = changes().any(|change| change.reason.as_deref() == Some("replace_by_triggers"));
+        if behind_local[symbol] && changes().all(|change| !change.action.has_old_object()) {
+            blind.push(resource);
+        }
+        let unexplained = unexplained(catalog, symbols, symbol, resource);
+        if unexplained.is_empty() {
+            continue;
+        }
+        // Only a change keeps the dependencies of an older source in the state.
+        let fresh = changes().all(|change| change.action == Action::NoOp);
+        if fresh || triggered || behind_local[symbol] || has_dynamic_block(catalog, symbols, resource, &unexplained) {
+            let wait = Wait { reason: Reason::Refers, assumed: true };
+            symbols.all[symbol].uses.extend(unexplained.into_iter().map(|symbol| Use { symbol, key: None, wait }));
+            recovered.push(resource);
+        }
+    }
+    drop_assumed_cycles(symbols);
+
+    let changed = |resource: &ResourceId| catalog.changes_of(*resource).any(|(_, it)| it.action != Action::NoOp);
+    recovered.retain(changed);
+    let recovered = names(catalog, &recovered).map(|names| {
+        format!("Plan JSON hides some references of {names}; the dependencies in the state stand in for them.")
+    });
+    let blind = names(catalog, &blind).map(|names| {
+        format!("Plan JSON hides the locals used by {names}; nothing is assumed to be waited for through them.")
+    });
+    recovered.into_iter().chain(blind).collect()
+}
+
+/// The assumption about deletes whose stored flag is hidden, if the flag could change the order.
+pub fn assumed_flags(catalog: &Catalog, flags: &[Flag]) -> Option<String> {
+    let open =
+        |resource: ResourceId| catalog.changes_of(resource).any(|(id, _)| flags[id.0].hidden && !flags[id.0].set);
+    let applies = |change: &Change| change.action.creates() || change.action == Action::Update;
+    let has_apply: Vec<_> =
+        (0..catalog.resources.len()).map(|it| catalog.changes_of(it).any(|(_, change)| applies(change))).collect();
+    let is_open: Vec<_> = (0..catalog.resources.len()).map(open).collect();
+    if !is_open.contains(&true) {
+        return None;
+    }
+    let mut relevant = Vec::new();
+    for (id, change) in catalog.plan.changes().filter(|(id, change)| flags[id.0].hidden || applies(change)) {
+        let own = catalog.resource_of(id);
+        for dependency in change.stored_dependencies.iter().filter_map(|address| catalog.find(address)) {
+            if applies(change) && is_open[dependency] {
+                relevant.push(dependency);
+            } else if !applies(change) && is_open[own] && has_apply[dependency] {
+                relevant.push(own);
+            }
+        }
+    }
+    relevant.sort_unstable();
+    relevant.dedup();
+    let names = names(catalog, &relevant)?;
+    Some(format!("Plan JSON hides whether create_before_destroy is stored for {names}; the order assumes it is not."))
+}
+
+/// The stored dependencies of a resource's remaining instances that are not among its ancestors.
+fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource: ResourceId) -> Vec<SymbolId> {
+    let remaining = catalog.changes_of(resource).filter(|(_, it)| it.deposed.is_none() && it.action != Action::Delete);
+    let stored = remaining.flat_map(|(_, change)| &change.stored_dependencies);
+    let mut missing: FxHashSet<_> = stored.filter_map(|address| symbols.of_resource(catalog.find(address)?)).collect();
+    missing.remove(&symbol);
+    let mut seen = FxHashSet::default();
+    let mut pending = VecDeque::from([symbol]);
+    while let Some(next) = pending.pop_front().filter(|_| !missing.is_empty()) {
+        for used in symbols.used_by(next).filter(|&used| seen.insert(used)) {
+            missing.remove(&used);
+            pending.push_back(used);
+        }
+    }
+    let mut missing = Vec::from_iter(missing);
+    missing.sort_unstable();
+    missing
+}
+
+/// Whether a block that the visible source does not set holds an unknown value, or the identity of a candidate.
+fn has_dynamic_block(catalog: &Catalog, symbols: &Symbols, resource: ResourceId, candidates: &[SymbolId]) -> bool {
+    let Some(config) = catalog.resources[resource].config else { return false };
+    let objects = candidates.iter().filter_map(|&it| symbols.all[it].resource).flat_map(|it| catalog.changes_of(it));
+    let identities: FxHashSet<_> =
+        objects.flat_map(|(_, it)| ["id", "arn", "name"].map(|name| it.after.get(name).text())).flatten().collect();
+    catalog.changes_of(resource).any(|(_, change)| {
+        let Value::Object(fields) = change.after.unmarked() else { return false };
+        fields.iter().any(|(name, value)| {
+            let is_block =
+                matches!(value.unmarked(), Value::List(items) if matches!(items[..], [Value::Object(_), ..]));
+            is_block && !config.sets(name) && points_at(value, &identities)
+        })
+    })
+}
+
+fn points_at(value: &Value, identities: &FxHashSet<&str>) -> bool {
+    match value.unmarked() {
+        Value::Unknown => true,
+        Value::Text(text) => identities.contains(text.as_str()),
+        Value::List(items) => items.iter().any(|item| points_at(item, identities)),
+        Value::Object(fields) => fields.iter().any(|(_, field)| points_at(field, identities)),
+        _ => false,
+    }
+}
+
+/// The source has no cycle, so a recovered reference that closes one is stale.
+fn drop_assumed_cycles(symbols: &mut Symbols) {
+    if !symbols.all.iter().flat_map(|symbol| &symbol.uses).any(|used| used.wait.assumed) {
+        return;
+    }
+    for component in kosaraju_scc(&ancestors::graph(symbols)).into_iter().filter(|nodes| nodes.len() > 1) {
+        let members: FxHashSet<_> = component.iter().map(|node| node.index()).collect();
+        for &member in &members {
+            symbols.all[member].uses.retain(|used| !(used.wait.assumed && members.contains(&used.symbol)));
+        }
+    }
+}
+
+/// Such as "a, b and 3 more".
+fn names(catalog: &Catalog, resources: &[ResourceId]) -> Option<String> {
+    let mut names: Vec<_> = resources.iter().map(|&resource| catalog.resources[resource].address.as_str()).collect();
+    names.sort_unstable();
+    Some(match names[..] {
+        [] => return None,
+        [only] => only.to_owned(),
+        [first, second] => format!("{first} and {second}"),
+        [first, second, third] => format!("{first}, {second} and {third}"),
+        [first, second, ..] => format!("{first}, {second} and {} more", names.len() - 2),
+    })
+}

@@ -1,0 +1,4 @@
+//! The apply graph against the one that `terraform graph -plan` printed.
+
+mod corpus;
+mod pairs;
