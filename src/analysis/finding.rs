@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Gap, Verdict};
 use crate::order::OpId;
 use crate::plan::SourceLine;
 use crate::schedule::Millis;
@@ -39,6 +40,7 @@ pub struct Finding {
     /// How long traffic is down in that order; none if it stays down or does not drop.
     pub length: Option<Millis>,
     pub source: Option<SourceLine>,
+    pub accepted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,4 +56,16 @@ pub struct Fix {
     pub code: Option<String>,
     /// Resources to add to `Options::create_before_destroy` to preview this fix.
     pub create_before_destroy: Vec<String>,
+    /// The result of that preview. Such a fix is offered only if the preview removes the finding.
+    pub preview: Option<Preview>,
+}
+
+/// The answer with a fix in place. In a plan with many findings, their fixes are previewed together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub verdict: Verdict,
+    pub gap: Gap,
+    pub headline: String,
+    /// The rules that would newly fire. The fix's text says so too.
+    pub causes: Vec<String>,
 }

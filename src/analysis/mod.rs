@@ -9,11 +9,12 @@ mod options;
 
 use serde::{Deserialize, Serialize};
 
-pub use finding::{ChainStep, Finding, Fix, Severity};
+pub use finding::{ChainStep, Finding, Fix, Preview, Severity};
 pub use lanes::{EntryPoint, Gap, Lane, LaneState, MapLink, MapNode, NodeKind, Presence, Span, TrafficMap};
 pub use operations::{Edge, Fate, OperationView, Timeline};
-pub use options::{DurationOverride, Options};
+pub use options::{Acceptance, DurationOverride, Options, StepName};
 
+use crate::order::OpId;
 use crate::plan::{Fidelity, Tool};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +28,7 @@ pub struct Analysis {
     /// One or two sentences under the headline.
     pub summary: String,
     pub assumptions: Vec<String>,
-    /// Why the verdict cannot be an all-clear.
+    /// Why the verdict cannot be an all-clear. A worse verdict than `unknown` can have these too.
     pub unknowns: Vec<String>,
     /// The most severe first.
     pub findings: Vec<Finding>,
@@ -41,6 +42,17 @@ pub struct Analysis {
     /// The expected order, then any orders that show a possible gap.
     pub timelines: Vec<Timeline>,
     pub parallelism: usize,
+    /// Destroys that a failure keeps from removing a deposed object.
+    pub left_behind: Vec<OpId>,
+}
+
+impl Analysis {
+    /// Marks the findings that these cover.
+    pub fn accept(&mut self, accepted: &[Acceptance]) {
+        for finding in &mut self.findings {
+            finding.accepted |= accepted.iter().any(|acceptance| acceptance.covers(finding));
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

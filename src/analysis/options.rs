@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Finding;
 use crate::order::Verb;
 use crate::schedule::Millis;
 
@@ -11,11 +12,20 @@ pub struct Options {
     pub durations: Vec<DurationOverride>,
     /// Resources, without instance keys, to treat as `create_before_destroy`.
     pub create_before_destroy: Vec<String>,
+    /// A step to treat as refused, to see what the apply then leaves behind.
+    pub fail_step: Option<StepName>,
+    pub accepted: Vec<Acceptance>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { parallelism: 10, durations: Vec::new(), create_before_destroy: Vec::new() }
+        Self {
+            parallelism: 10,
+            durations: Vec::new(),
+            create_before_destroy: Vec::new(),
+            fail_step: None,
+            accepted: Vec::new(),
+        }
     }
 }
 
@@ -24,4 +34,53 @@ pub struct DurationOverride {
     pub type_name: String,
     pub verb: Verb,
     pub length: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepName {
+    /// With instance keys.
+    pub address: String,
+    /// None means the create or update if there is one, else the destroy.
+    pub verb: Option<Verb>,
+    /// The key of an object that an earlier apply left deposed.
+    pub deposed: Option<String>,
+}
+
+/// A known risk. Its findings stay visible and still set the verdict, but do not fail a check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Acceptance {
+    pub rule: String,
+    /// One of the finding's resources. Without instance keys it covers every instance.
+    pub address: String,
+}
+
+impl Acceptance {
+    pub fn covers(&self, finding: &Finding) -> bool {
+        let is_named = |resource: &String| *resource == self.address || without_keys(resource) == self.address;
+        finding.rule == self.rule && finding.resources.iter().any(is_named)
+    }
+}
+
+fn without_keys(address: &str) -> String {
+    let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
+    let is_outside = |&letter: &char| {
+        let was_in_key = in_key;
+        match letter {
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            '"' => in_quotes = !in_quotes,
+            '[' | ']' if !in_quotes => in_key = letter == '[',
+            _ => {}
+        }
+        !in_key && !was_in_key
+    };
+    address.chars().filter(is_outside).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn keys_are_dropped_whatever_they_hold() {
+        assert_eq!(super::without_keys(r#"module.m["a]\"b"].x.y[0]"#), "module.m.x.y");
+    }
 }
