@@ -1,9 +1,10 @@
 //! Why a file cannot be used. Each message names the cause and the way out.
 
-use super::limits::{MAX_BYTES, MAX_DEPTH};
+use super::limits::{MAX_BYTES, MAX_DEPTH, MAX_SOURCE_BYTES, MAX_SOURCE_DEPTH};
 
 const MAKE_A_PLAN: &str =
     "Run `terraform plan -out=tfplan` and use the file tfplan, or the output of `terraform show -json tfplan`.";
+const USE_JSON: &str = "Use the output of `terraform show -json tfplan` instead.";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -13,7 +14,7 @@ pub enum Error {
     TooLarge,
     #[error("The file is nested more deeply than the limit of {MAX_DEPTH} levels.")]
     TooDeep,
-    #[error("The file is neither a saved plan nor text in UTF-8 or UTF-16. {MAKE_A_PLAN}")]
+    #[error("The file is neither a saved plan nor text in UTF-8, or in UTF-16 with a byte order mark. {MAKE_A_PLAN}")]
     NotText,
     #[error("This is a state, not a plan; `terraform show -json` prints one when it is given no file. {MAKE_A_PLAN}")]
     State,
@@ -37,6 +38,26 @@ pub enum Error {
     JsonTooNew(String),
     #[error("The plan JSON is damaged: {0}. Make it again with `terraform show -json tfplan > plan.json`.")]
     DamagedJson(String),
+    #[error("This archive is not a saved plan. If it has a plan in it, unpack it first.")]
+    OtherArchive,
+    #[error("The saved plan unpacks to more than the limit of {} MB.", MAX_BYTES >> 20)]
+    UnpacksTooLarge,
+    #[error("The saved plan is cut off before its end. Copy it again, or run `terraform plan -out=tfplan`.")]
+    SavedCutOff,
+    #[error("The saved plan is damaged: {0}. Copy it again as a binary file, or run `terraform plan -out=tfplan`.")]
+    DamagedSaved(String),
+    #[error("This saved plan is too old: Terraform {0} wrote it, and 1.1 is the oldest that is read. {USE_JSON}")]
+    SavedTooOld(String),
+    #[error("This saved plan is too new: version {0} wrote it, in a format that plangap does not know. {USE_JSON}")]
+    SavedTooNew(String),
+    #[error("The source in the saved plan cannot be parsed at {0}. {USE_JSON}")]
+    SourceUnreadable(String),
+    #[error(
+        "The source at {0} is nested more deeply than the limit of {MAX_SOURCE_DEPTH} levels or 128 operators. {USE_JSON}"
+    )]
+    SourceTooDeep(String),
+    #[error("The source file {:.200} is larger than the limit of {} MB. {USE_JSON}", .0, MAX_SOURCE_BYTES >> 20)]
+    SourceTooLarge(String),
     #[error("This is not a Terraform or OpenTofu plan. {MAKE_A_PLAN}")]
     NotAPlan,
 }

@@ -8,6 +8,20 @@ use serde::de::{Error as _, IgnoredAny, MapAccess, Visitor};
 
 use super::Error;
 
+pub enum Container {
+    Zip,
+    Text,
+}
+
+pub fn of_bytes(bytes: &[u8]) -> Result<Container, Error> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => Ok(Container::Zip),
+        [b't', b'f', b'p', b'l', b'a', b'n', 0..=8, ..] => Err(Error::SavedTooOld("0.11 or older".to_owned())),
+        [0x1f, 0x8b, ..] => Err(Error::OtherArchive),
+        _ => Ok(Container::Text),
+    }
+}
+
 pub enum Format {
     PlanJson,
     /// One line of the output of `plan -json` or `apply -json`.
@@ -49,6 +63,10 @@ pub fn why_not_a_plan(text: &str) -> Error {
     const BLOCKS: [&str; 4] = ["resource \"", "module \"", "provider \"", "terraform {"];
     if text.trim().is_empty() {
         Error::Empty
+    } else if text.starts_with("PK\x03\x04") {
+        Error::DamagedSaved("it was converted to text".to_owned())
+    } else if text.contains('\0') {
+        Error::NotText
     } else if PLAN_PHRASES.iter().any(|phrase| text.contains(phrase)) {
         Error::PlanText
     } else if text.lines().any(|line| BLOCKS.iter().any(|block| line.starts_with(block))) {

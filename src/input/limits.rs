@@ -3,5 +3,11 @@
 /// The size of a file, and of all that a saved plan unpacks to.
 pub const MAX_BYTES: usize = 512 << 20;
 
-/// Levels of nesting in one value or expression.
+/// Levels of nesting in one value, and of module calls.
 pub const MAX_DEPTH: usize = 100;
+
+/// The size of one source file in a saved plan. Its syntax tree is many times larger.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+/// Levels of nesting in a source file, which is where the HCL parser stops.
+pub const MAX_SOURCE_DEPTH: usize = 64;

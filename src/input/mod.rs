@@ -5,13 +5,15 @@ mod error;
 mod format;
 mod json;
 mod limits;
+mod saved;
+mod source;
 mod text;
 mod traversal;
 
 use std::rc::Rc;
 
 pub use error::Error;
-use format::Format;
+use format::{Container, Format};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
 
 use crate::plan::Plan;
@@ -26,7 +28,10 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Document>, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
-    read_text(Rc::new(text::decode(bytes)?))
+    match format::of_bytes(&bytes)? {
+        Container::Zip => Ok(vec![Document::Plan(saved::read(&bytes)?)]),
+        Container::Text => read_text(Rc::new(text::decode_owned(bytes))),
+    }
 }
 
 /// Reads the JSON objects of a text, passing over the log lines that CI wrappers put round them.

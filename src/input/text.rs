@@ -1,20 +1,25 @@
 //! Turns bytes into text, and finds the JSON objects in it.
 
+use std::borrow::Cow;
+
+use encoding_rs::UTF_8;
 use serde::de::IgnoredAny;
 
-use super::Error;
+/// UTF-8, or what a byte order mark says: Windows PowerShell writes UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
+}
 
-/// UTF-8, or UTF-16 with a byte order mark as Windows PowerShell writes it.
-pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        char::decode_utf16(rest.as_chunks().0.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
+/// The same, without a second copy of a large file.
+pub fn decode_owned(mut bytes: Vec<u8>) -> String {
+    match decode(&bytes) {
+        Cow::Owned(text) => text,
+        Cow::Borrowed(text) => {
+            let mark = bytes.len() - text.len();
+            bytes.drain(..mark);
+            String::from_utf8(bytes).unwrap_or_default()
+        }
     }
-    .ok_or(Error::NotText)
 }
 
 /// Where the next JSON object starts. Workflow commands of GitHub Actions are passed over: they repeat the plan.

@@ -54,6 +54,23 @@ fn key(text: &str) -> Option<(InstanceKey, &str)> {
     }
 }
 
+/// A key as the tool prints it.
+pub fn brackets(key: &InstanceKey) -> String {
+    let text = match key {
+        InstanceKey::Number(number) => return format!("[{number}]"),
+        InstanceKey::Text(text) => text.replace("${", "$${").replace("%{", "%%{"),
+    };
+    let mut printed = String::from("[\"");
+    for letter in text.chars() {
+        match letter {
+            '\n' | '\r' | '\t' | '\\' | '"' => printed.extend(letter.escape_default()),
+            _ if letter.is_control() => printed += &format!("\\u{:04x}", u32::from(letter)),
+            _ => printed.push(letter),
+        }
+    }
+    printed + "\"]"
+}
+
 fn code_point(hex: &str) -> Option<char> {
     char::from_u32(u32::from_str_radix(hex, 16).ok()?)
 }

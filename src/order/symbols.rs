@@ -129,7 +129,9 @@ impl<'a> Builder<'a> {
                 let id = self.add(scope, Kind::Resource, key);
                 self.all[id].resource = catalog.find(&self.all[id].name);
             }
-            let variables = caller.into_iter().flat_map(|caller| caller.call.arguments.keys());
+            let arguments = caller.into_iter().flat_map(|caller| caller.call.arguments.keys());
+            let variables = arguments.filter(|name| !module.validations.contains_key(*name));
+            let variables = variables.chain(module.validations.keys());
             let values = (variables.map(|name| (Kind::Variable, name)))
                 .chain(module.locals.keys().map(|name| (Kind::Local, name)))
                 .chain(module.outputs.keys().map(|name| (Kind::Output, name)));
@@ -177,6 +179,9 @@ impl<'a> Builder<'a> {
         }
         for (name, local) in &module.locals {
             self.refer(scope, self.names[&(scope, Kind::Local, name.as_str())], &local.references, Reason::Refers);
+        }
+        for (name, references) in &module.validations {
+            self.refer(scope, self.names[&(scope, Kind::Variable, name.as_str())], references, Reason::Refers);
         }
         for (name, output) in &module.outputs {
             let id = self.names[&(scope, Kind::Output, name.as_str())];

@@ -16,7 +16,7 @@ pub enum Mode {
     Ephemeral,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModuleStep {
     pub name: String,
     pub key: Option<InstanceKey>,

@@ -14,6 +14,8 @@ pub struct Module {
     pub outputs: BTreeMap<String, Output>,
     /// Empty where the format hides locals.
     pub locals: BTreeMap<String, Expression>,
+    /// What the validation of each input variable refers to. Empty where the format hides it.
+    pub validations: BTreeMap<String, Vec<Reference>>,
     /// Keyed by `aws` or `aws.alias`.
     pub providers: BTreeMap<String, ProviderConfig>,
 }
@@ -81,16 +83,16 @@ pub struct Expression {
     pub constant: Option<Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reference {
     pub subject: Subject,
-    /// The index straight after the subject: `a.b[0]`, `module.m[each.key]`, `local.x["k"]`.
+    /// The index straight after the subject: `a.b[0]`, `module.m[each.key]`, `local.x["k"]`. `a.b[*]` has none.
     pub index: Option<Index>,
     /// What follows, as far as it is constant. For a module call it starts with the output's name.
     pub rest: Vec<PathStep>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     /// Its [`Module::resource_key`].
     Resource(String),
@@ -103,7 +105,7 @@ pub enum Subject {
     OwnValue,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Index {
     Constant(InstanceKey),
     /// Exactly `count.index` or `each.key`.
@@ -115,9 +117,9 @@ pub enum Index {
 #[derive(Clone, Debug, Default)]
 pub struct Lifecycle {
     pub create_before_destroy: bool,
-    /// Top-level argument names; `all` ignores every one.
+    /// The top-level arguments that are ignored as a whole; `all` ignores every one.
     pub ignore_changes: Vec<String>,
-    /// What `replace_triggered_by` and the conditions name.
+    /// What `replace_triggered_by`, the conditions and the other meta-arguments name.
     pub references: Vec<Reference>,
 }
 

@@ -9,6 +9,17 @@ pub enum PathStep {
     Index(usize),
 }
 
+impl PathStep {
+    /// The step that a text or a number stands for.
+    pub fn from_key(key: Value) -> Option<Self> {
+        match key {
+            Value::Text(name) => Some(Self::Name(name)),
+            Value::Number(index) => Some(Self::Index(index as usize)),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]

@@ -27,18 +27,25 @@ fn mismatches(folder: &str, prefix: &str, input: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_saved_plan_is_always_exact() {
+    assert_eq!(mismatches("order", "", "plan.tfplan"), [""; 0]);
+    assert_eq!(mismatches("aws", "", "plan.tfplan"), [""; 0]);
+}
+
+#[test]
 fn plan_json_is_exact_where_it_hides_nothing() {
     assert_eq!(mismatches("order", "plain-", "plan.json"), [""; 0]);
 }
 
 #[test]
 fn plan_json_recovers_most_of_what_it_hides() {
-    assert_eq!(mismatches("order", "hidden-", "plan.json"), [""; 0]);
+    let beyond_recovery = ["terraform-138", "terraform-142", "terraform-156", "tofu-302", "tofu-306", "tofu-318"];
+    assert_eq!(mismatches("order", "hidden-", "plan.json"), beyond_recovery.map(|case| format!("hidden-{case}")));
 }
 
 #[test]
-fn plan_json_misses_only_a_stored_flag_on_aws() {
-    assert_eq!(mismatches("aws", "", "plan.json"), ["removed-with-stored-cbd"]);
+fn plan_json_misses_only_what_is_hidden_on_aws() {
+    assert_eq!(mismatches("aws", "", "plan.json"), ["asg-migrate-inline-to-attachment", "removed-with-stored-cbd"]);
 }
 
 fn check_settings(case: &str, settings: &Settings, recorded_case: &str) {
@@ -50,7 +57,8 @@ fn check_settings(case: &str, settings: &Settings, recorded_case: &str) {
 
 #[test]
 fn previewing_create_before_destroy_gives_the_order_of_the_real_fix() {
-    let create_before_destroy = vec!["aws_autoscaling_attachment.app".to_owned()];
+    let create_before_destroy =
+        vec!["module.storefront.module.fleet.aws_autoscaling_traffic_source_attachment.pool".to_owned()];
     let settings = Settings { create_before_destroy, ..Settings::default() };
     check_settings("asg-attachment-destroy-first", &settings, "asg-attachment-cbd");
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::value::{self, Json};
 use crate::input::{Error, traversal};
-use crate::plan::{Action, Address, Change, PathStep, Value};
+use crate::plan::{Action, Address, Change, PathStep};
 
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
@@ -138,7 +138,9 @@ fn planned_change(text: &Rc<String>, json: ResourceChange) -> Result<Change, Err
         imported: difference.importing.is_some(),
         before: value::lazy(text, difference.before, None, difference.before_sensitive)?,
         after: value::lazy(text, difference.after, difference.after_unknown, difference.after_sensitive)?,
-        replace_paths: paths.map(|path| path.into_iter().map_while(path_step).collect()).collect(),
+        replace_paths: paths
+            .map(|path| path.into_iter().map_while(|Json(key)| PathStep::from_key(key)).collect())
+            .collect(),
         ..Change::default()
     })
 }
@@ -192,13 +194,5 @@ fn action(words: &[String]) -> Action {
         ["forget"] => Action::Forget,
         ["create", "forget"] | ["forget", "create"] => Action::CreateAndForget,
         _ => Action::Unknown(words.join(", ")),
-    }
-}
-
-fn path_step(Json(step): Json) -> Option<PathStep> {
-    match step {
-        Value::Text(name) => Some(PathStep::Name(name)),
-        Value::Number(index) => Some(PathStep::Index(index as usize)),
-        _ => None,
     }
 }

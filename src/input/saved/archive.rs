@@ -1,0 +1,63 @@
+//! The members of a zip, unpacked one at a time and within the size limit.
+
+use std::collections::BTreeMap;
+
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+
+use super::damaged;
+use crate::input::{Error, MAX_BYTES};
+
+pub struct Archive<'a> {
+    zip: ZipSliceArchive<&'a [u8]>,
+    members: BTreeMap<String, Member>,
+}
+
+struct Member {
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    size: usize,
+    checksum: u32,
+}
+
+impl<'a> Archive<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        // The list of members comes last in a zip.
+        let zip = ZipArchive::from_slice(bytes).map_err(|_| Error::SavedCutOff)?;
+        let unlisted = |_| Error::DamagedSaved("its list of parts cannot be read".to_owned());
+        let mut members = BTreeMap::new();
+        let mut room = MAX_BYTES;
+        let mut entries = zip.entries();
+        while let Some(entry) = entries.next_entry().map_err(unlisted)? {
+            let size = usize::try_from(entry.uncompressed_size_hint()).unwrap_or(usize::MAX);
+            room = room.checked_sub(size).ok_or(Error::UnpacksTooLarge)?;
+            let member =
+                Member { place: entry.wayfinder(), method: entry.compression_method(), size, checksum: entry.crc32() };
+            members.insert(String::from_utf8_lossy(entry.file_path().as_ref()).into_owned(), member);
+        }
+        Ok(Self { zip, members })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.members.contains_key(name)
+    }
+
+    /// In alphabetical order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.members.keys().map(String::as_str)
+    }
+
+    /// Stops at the size that the member declares, so that a false size gains nothing.
+    pub fn unpack(&self, name: &str) -> Result<Vec<u8>, Error> {
+        let unpack = |member: &Member| {
+            let packed = self.zip.get_entry(member.place).ok()?.data();
+            let bytes = match member.method {
+                CompressionMethod::DEFLATE => decompress_to_vec_with_limit(packed, member.size + 1).ok()?,
+                CompressionMethod::STORE => packed.to_vec(),
+                _ => return None,
+            };
+            (bytes.len() == member.size && rawzip::crc32(&bytes) == member.checksum).then_some(bytes)
+        };
+        self.members.get(name).and_then(unpack).ok_or_else(|| damaged(name))
+    }
+}
