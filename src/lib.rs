@@ -7,3 +7,4 @@ pub mod plan;
 pub mod providers;
 pub mod report;
 pub mod schedule;
+pub mod share;

@@ -61,6 +61,13 @@ pub struct Source {
     pub tool_version: Option<String>,
     pub timestamp: Option<String>,
     pub order: Fidelity,
+    /// The SHA-256 of the plan's file, in hexadecimal.
+    pub hash: Option<String>,
+    /// It is part of a link or snapshot, without the plan.
+    pub shared: bool,
+    pub anonymised: bool,
+    /// What was cut to keep a link short, such as "12 of 40 steps".
+    pub left_out: Vec<String>,
 }
 
 /// The first that applies.

@@ -29,6 +29,17 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// Whether they ask "what if", rather than about the plan as it stands.
+    pub fn is_trial(&self) -> bool {
+        !self.create_before_destroy.is_empty() || self.fail_step.is_some()
+    }
+
+    pub fn without_trial(&self) -> Self {
+        Self { create_before_destroy: Vec::new(), fail_step: None, ..self.clone() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DurationOverride {
     pub type_name: String,

@@ -15,6 +15,7 @@ use std::rc::Rc;
 pub use error::Error;
 use format::{Container, Format};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
+pub use text::decode;
 
 use crate::plan::Plan;
 

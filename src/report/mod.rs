@@ -1,13 +1,20 @@
 //! An [`Analysis`] as text for people and for programs. Text from a plan stays text in every format.
 
 pub mod dot;
+pub mod html;
 pub mod json;
+pub mod markdown;
+mod markup;
+pub mod sarif;
+pub(crate) mod sentence;
+pub mod svg;
 pub mod terminal;
 pub mod text;
 pub mod text_timeline;
+mod trial;
 pub mod words;
 
-use crate::analysis::{Analysis, Lane, Severity, Span, Timeline, Verdict};
+use crate::analysis::{Analysis, Finding, Lane, Severity, Span, Timeline, Verdict};
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -15,6 +22,10 @@ use crate::schedule::Millis;
 pub struct Part {
     pub name: String,
     pub analysis: Analysis,
+    /// If `analysis` answers a "what if": the change in words, and the plan as it stands.
+    pub trial: Option<(String, Analysis)>,
+    /// Opens it on the page.
+    pub link: Option<String>,
 }
 
 /// The first part with the worst verdict.
@@ -22,10 +33,17 @@ pub fn worst(parts: &[Part]) -> Option<&Part> {
     parts.iter().min_by_key(|part| part.analysis.verdict)
 }
 
-/// Whether a check fails: a finding is at least as severe as `threshold`, or the answer is not known.
+/// Whether a check fails: a finding that nobody accepted is at least as severe as `threshold`, or the answer is not known.
 pub fn fails(analysis: &Analysis, threshold: Option<Severity>) -> bool {
-    analysis.verdict == Verdict::Unknown
-        || threshold.is_some_and(|threshold| analysis.findings.iter().any(|finding| finding.severity <= threshold))
+    // An accepted finding can make the verdict worse than `unknown`, but accepts nothing that is not known.
+    let is_open = |finding: &Finding| !finding.accepted || !analysis.unknowns.is_empty();
+    let reaches = |finding: &Finding| threshold.is_some_and(|threshold| finding.severity <= threshold);
+    analysis.verdict == Verdict::Unknown || analysis.findings.iter().any(|finding| reaches(finding) && is_open(finding))
+}
+
+/// The objects that a failure leaves deposed.
+fn left_behind(analysis: &Analysis) -> Vec<String> {
+    analysis.left_behind.iter().map(|&id| analysis.operations[id].address.clone()).collect()
 }
 
 /// Operations by their start; those that never run come last.

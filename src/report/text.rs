@@ -1,7 +1,7 @@
 //! `check` for a terminal: the verdict, then each finding with its cause in order and its fixes.
 
 use super::terminal::{BLUE, Colour, FAINT, GREEN, STRONG, YELLOW, severity_style, verdict_style, visible};
-use super::{Part, words, worst};
+use super::{Part, left_behind, trial, words, worst};
 use crate::analysis::{Analysis, Finding, Fix, Gap};
 
 /// Entry points without a gap, and a finding's resources, are counted rather than listed past this many.
@@ -34,13 +34,22 @@ impl Text {
         if !analysis.summary.is_empty() {
             self.lines.push(format!("  {}", visible(&analysis.summary)));
         }
+        if let Some((change, before)) = &part.trial {
+            let lines = trial::comparison(before, analysis).into_iter().map(|(label, text)| format!("{label}: {text}"));
+            self.list(&format!("not the plan as it stands, but with {change}"), &lines.collect::<Vec<_>>());
+        }
         for finding in &analysis.findings {
             self.finding(analysis, finding);
         }
         self.list("not known", &analysis.unknowns);
+        self.list("left deposed", &left_behind(analysis));
         self.entry_points(analysis);
         self.list("assumed", &analysis.assumptions);
         self.lines.extend([String::new(), self.colour.paint(FAINT, &words::provenance(analysis))]);
+        let identity = analysis.source.shared.then(|| words::identity(&analysis.source));
+        for line in [identity, words::left_out(&analysis.source), part.link.clone()].into_iter().flatten() {
+            self.lines.push(visible(&line).into_owned());
+        }
     }
 
     fn verdict(&mut self, analysis: &Analysis, sentence: &str) {
@@ -50,8 +59,8 @@ impl Text {
 
     fn finding(&mut self, analysis: &Analysis, finding: &Finding) {
         let colour = self.colour;
-        let label = format!("{}[{}]", words::severity(finding.severity), finding.rule);
-        let label = colour.paint(severity_style(finding.severity), &label);
+        let label = format!("{}[{}]", words::standing(finding), finding.rule);
+        let label = colour.paint(if finding.accepted { STRONG } else { severity_style(finding.severity) }, &label);
         self.lines.extend([String::new(), format!("{label}: {}", colour.paint(STRONG, &finding.message))]);
         if let Some(first) = finding.resources.first() {
             let place = finding.source.as_ref().map(|at| format!("{}:{}: ", at.file, at.line)).unwrap_or_default();

@@ -1,6 +1,10 @@
 //! The words that all reports share. Scripts rely on those that also appear in JSON.
 
-use crate::analysis::{Analysis, EntryPoint, Fate, Fix, Gap, LaneState, OperationView, Severity, Verdict};
+use std::borrow::Cow;
+
+use crate::analysis::{
+    Analysis, EntryPoint, Fate, Finding, Fix, Gap, LaneState, OperationView, Severity, Source, StepName, Verdict,
+};
 use crate::order::Verb;
 use crate::plan::Fidelity;
 use crate::schedule::{DurationSource, Millis};
@@ -13,6 +17,17 @@ pub fn verdict(verdict: Verdict) -> &'static str {
         Verdict::Risk => "risk",
         Verdict::NoEntryPoints => "no-entry-points",
         Verdict::Clear => "clear",
+    }
+}
+
+pub fn verdict_title(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Outage => "Outage",
+        Verdict::ApplyFails => "Apply fails",
+        Verdict::Unknown => "Unknown",
+        Verdict::Risk => "Risk",
+        Verdict::NoEntryPoints => "No entry points",
+        Verdict::Clear => "Clear",
     }
 }
 
@@ -31,6 +46,11 @@ pub fn severity(severity: Severity) -> &'static str {
         Severity::Warning => "warning",
         Severity::Note => "note",
     }
+}
+
+/// Such as `error` or `accepted error`.
+pub fn standing(finding: &Finding) -> String {
+    [if finding.accepted { "accepted " } else { "" }, severity(finding.severity)].concat()
 }
 
 pub fn order(order: Fidelity) -> &'static str {
@@ -176,6 +196,34 @@ pub fn provenance(analysis: &Analysis) -> String {
         count(analysis.operations.len(), "step"),
         analysis.parallelism
     )
+}
+
+/// Lets a reader notice that a link or comment is about another plan than the one being applied.
+pub fn identity(source: &Source) -> String {
+    let hash = source.hash.as_deref().map(|hash| format!(" with SHA-256 `{}`", hash.get(..12).unwrap_or(hash)));
+    let made = source.timestamp.as_deref().map(|timestamp| format!(", made `{timestamp}`"));
+    let names = if source.anonymised { ", with neutral names" } else { "" };
+    format!("Plan{}{}{names}", hash.unwrap_or_default(), made.unwrap_or_default())
+}
+
+/// None for a whole analysis.
+pub fn left_out(source: &Source) -> Option<String> {
+    let list = source.left_out.join("; ");
+    (!list.is_empty())
+        .then(|| format!("Left out to keep the link short: {list}. The verdict is that of the whole plan."))
+}
+
+/// A "what if", such as ``create_before_destroy on `aws_instance.web` ``.
+pub fn trial(create_before_destroy: &[String], fail_step: Option<&StepName>) -> String {
+    let flags = (!create_before_destroy.is_empty())
+        .then(|| format!("create_before_destroy on `{}`", create_before_destroy.join("`, `")));
+    let failure = fail_step.map(|step| format!("a failed {} of `{}`", step.verb.map_or("step", verb), step.address));
+    flags.into_iter().chain(failure).collect::<Vec<_>>().join(", and ")
+}
+
+/// The first `most` characters, and an ellipsis if there were more.
+pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices().nth(most).map_or(Cow::Borrowed(text), |(end, _)| Cow::Owned(format!("{}…", &text[..end])))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{SCHEMA, Seconds, document};
 use crate::analysis::{self, Analysis, Gap};
 use crate::plan::Fidelity;
-use crate::report::{Part, words, worst};
+use crate::report::{Part, left_behind, trial, words, worst};
 
 /// For several plans, the top level has the worst of each answer and every list joined, and `plans` has each apart.
 pub fn check(parts: &[Part]) -> String {
@@ -46,6 +46,36 @@ struct Answer<'a> {
     unknowns: Vec<&'a String>,
     entry_points: Vec<EntryPoint<'a>>,
     findings: Vec<Finding<'a>>,
+    left_behind: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<Before<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    snapshot: Option<Snapshot<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'a str>,
+}
+
+/// The plan as it stands, beside the answer to a "what if".
+#[derive(Serialize)]
+struct Before<'a> {
+    verdict: &'static str,
+    gap: &'static str,
+    headline: &'a str,
+    findings_gone: Vec<FindingName<'a>>,
+    findings_new: Vec<FindingName<'a>>,
+}
+
+#[derive(Serialize)]
+struct FindingName<'a> {
+    rule: &'a str,
+    resources: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Snapshot<'a> {
+    sha256: Option<&'a str>,
+    anonymised: bool,
+    left_out: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -64,6 +94,7 @@ struct EntryPoint<'a> {
 struct Finding<'a> {
     rule: &'a str,
     severity: &'static str,
+    accepted: bool,
     title: &'a str,
     resources: &'a [String],
     message: &'a str,
@@ -95,10 +126,18 @@ struct Fix<'a> {
     text: &'a str,
     code: Option<&'a str>,
     create_before_destroy: &'a [String],
+    preview: Option<Preview<'a>>,
+}
+
+#[derive(Serialize)]
+struct Preview<'a> {
+    verdict: &'static str,
+    gap: &'static str,
+    causes: &'a [String],
 }
 
 fn answer(parts: &[Part]) -> Option<Answer<'_>> {
-    let lead = &worst(parts)?.analysis;
+    let Part { analysis: lead, trial, link, .. } = worst(parts)?;
     let analyses = || parts.iter().map(|part| &part.analysis);
     let all_exact = analyses().all(|analysis| analysis.source.order == Fidelity::Exact);
     let (mut entry_points, mut findings) = (Vec::new(), Vec::new());
@@ -121,7 +160,26 @@ fn answer(parts: &[Part]) -> Option<Answer<'_>> {
         unknowns: analyses().flat_map(|analysis| &analysis.unknowns).collect(),
         entry_points,
         findings: findings.into_iter().map(|(_, finding)| finding).collect(),
+        left_behind: analyses().flat_map(left_behind).collect(),
+        before: trial.as_ref().map(|(_, as_it_stands)| before(as_it_stands, lead)),
+        snapshot: lead.source.shared.then(|| Snapshot {
+            sha256: lead.source.hash.as_deref(),
+            anonymised: lead.source.anonymised,
+            left_out: &lead.source.left_out,
+        }),
+        link: link.as_deref(),
     })
+}
+
+fn before<'a>(before: &'a Analysis, after: &'a Analysis) -> Before<'a> {
+    let name = |finding: &'a analysis::Finding| FindingName { rule: &finding.rule, resources: &finding.resources };
+    Before {
+        verdict: words::verdict(before.verdict),
+        gap: words::gap(before.gap),
+        headline: &before.headline,
+        findings_gone: trial::only_in(before, after).map(name).collect(),
+        findings_new: trial::only_in(after, before).map(name).collect(),
+    }
 }
 
 fn entry_point<'a>(analysis: &'a Analysis, index: usize, plan: Option<&'a str>) -> EntryPoint<'a> {
@@ -149,10 +207,16 @@ fn finding<'a>(analysis: &'a Analysis, finding: &'a analysis::Finding, plan: Opt
         text: &fix.text,
         code: fix.code.as_deref(),
         create_before_destroy: &fix.create_before_destroy,
+        preview: fix.preview.as_ref().map(|preview| Preview {
+            verdict: words::verdict(preview.verdict),
+            gap: words::gap(preview.gap),
+            causes: &preview.causes,
+        }),
     });
     Finding {
         rule: &finding.rule,
         severity: words::severity(finding.severity),
+        accepted: finding.accepted,
         title: &finding.title,
         resources: &finding.resources,
         message: &finding.message,

@@ -1,0 +1,36 @@
+//! The engine's sentences put addresses and code in backticks. An instance key may hold backticks of its own.
+
+/// The length of the quoted instance key that `text` starts with, such as `["a"]`.
+pub fn key_length(text: &str) -> Option<usize> {
+    let mut bytes = text.strip_prefix("[\"")?.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'"' => return (bytes.next()?.1 == b']').then_some(at + 4),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The pieces of a sentence, each with whether it is code.
+pub(super) fn pieces(text: &str) -> Vec<(bool, &str)> {
+    let (mut pieces, mut start, mut key_end) = (Vec::new(), 0, 0);
+    for (at, mark) in text.match_indices(['`', '[']) {
+        match mark {
+            _ if at < key_end => {}
+            "[" => key_end = at + key_length(&text[at..]).unwrap_or(0),
+            _ => {
+                pieces.push((pieces.len() % 2 == 1, &text[start..at]));
+                start = at + 1;
+            }
+        }
+    }
+    pieces.push((pieces.len() % 2 == 1, &text[start..]));
+    pieces.retain(|(_, piece)| !piece.is_empty());
+    pieces
+}
+
+pub(super) fn without_backticks(text: &str) -> String {
+    pieces(text).into_iter().map(|(_, piece)| piece).collect()
+}

@@ -1,0 +1,161 @@
+//! The timeline as a picture: a lane per entry point above a bar per step.
+
+use super::markup::escaped;
+use super::{by_start, horizon, runs, sentence, words};
+use crate::analysis::{Analysis, Fate, Lane, LaneState, OperationView, Timeline};
+use crate::order::Verb;
+use crate::schedule::{Millis, Slot};
+
+const WIDTH: f64 = 1100.0;
+const MARGIN: f64 = 12.0;
+/// Where time zero is. Names are to its left.
+const LEFT: f64 = 470.0;
+/// The state that the apply leaves is drawn from here to the margin.
+const RIGHT: f64 = 1010.0;
+const TOP: f64 = 60.0;
+const ROW: f64 = 22.0;
+const BAR: f64 = 16.0;
+const LONGEST_NAME: usize = 66;
+const LONGEST_HEADLINE: usize = 130;
+const LETTER_WIDTH: f64 = 6.7;
+
+const INK: &str = "#1c1917";
+const MUTED: &str = "#6b6560";
+const RED: &str = "#b91c1c";
+
+pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
+    let steps_top = TOP + ROW * timeline.lanes.len() as f64 + MARGIN;
+    let height = steps_top + ROW * analysis.operations.len() as f64 + MARGIN;
+    let mut picture = Picture { shapes: Vec::new(), horizon: horizon(timeline), height };
+    picture.axis();
+    if let Some(lane) = timeline.lanes.first() {
+        picture.shade_gaps(lane);
+    }
+    for (row, (entry, lane)) in analysis.entry_points.iter().zip(&timeline.lanes).enumerate() {
+        picture.lane(TOP + ROW * row as f64, &entry.label, lane);
+    }
+    for (row, id) in by_start(timeline).into_iter().enumerate() {
+        let operation = &analysis.operations[id];
+        let deposed_at = operation.partner.filter(|_| operation.deposes).and_then(|partner| timeline.slots[partner]);
+        picture.step(steps_top + ROW * row as f64, operation, timeline.slots[id], deposed_at.map(|slot| slot.start));
+    }
+    let headline = sentence::without_backticks(&analysis.headline);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
+         role=\"img\" font-family=\"ui-monospace, Menlo, Consolas, monospace\" font-size=\"11\">\n\
+         <title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         <text x=\"{MARGIN}\" y=\"24\" font-size=\"13\" font-weight=\"bold\" fill=\"{INK}\">{}</text>\n{}\n</svg>\n",
+        escaped(&headline),
+        escaped(&words::clipped(&headline, LONGEST_HEADLINE)),
+        picture.shapes.join("\n")
+    )
+}
+
+struct Picture {
+    shapes: Vec<String>,
+    horizon: Millis,
+    height: f64,
+}
+
+impl Picture {
+    fn x(&self, time: Millis) -> f64 {
+        LEFT + (RIGHT - LEFT) * time as f64 / self.horizon as f64
+    }
+
+    fn text(&mut self, x: f64, row_top: f64, colour: &str, text: &str) {
+        self.shapes.push(format!(
+            "<text x=\"{x:.1}\" y=\"{}\" fill=\"{colour}\">{}</text>",
+            row_top + 12.0,
+            escaped(text)
+        ));
+    }
+
+    /// The end of an address says the most, so a long one loses its start.
+    fn name(&mut self, y: f64, sign: &str, name: &str) {
+        let extra = name.chars().count().saturating_sub(LONGEST_NAME - sign.len());
+        let kept: String = name.chars().skip(if extra > 0 { extra + 1 } else { 0 }).collect();
+        self.text(MARGIN, y, INK, &[sign, if extra > 0 { "…" } else { "" }, &kept].concat());
+    }
+
+    fn bar(&mut self, (from, to): (f64, f64), y: f64, paint: &str, tip: &str) {
+        self.shapes.push(format!(
+            "<rect x=\"{from:.1}\" y=\"{y}\" width=\"{:.1}\" height=\"{BAR}\" rx=\"2\" {paint}><title>{}</title></rect>",
+            (to - from).max(2.0),
+            escaped(tip)
+        ));
+    }
+
+    fn axis(&mut self) {
+        const MOST_TICKS: u64 = 10;
+        let round_steps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800].map(|seconds| seconds * 1000);
+        let least = self.horizon.div_ceil(MOST_TICKS);
+        let step = round_steps.into_iter().find(|&step| step >= least).unwrap_or(least.next_multiple_of(3_600_000));
+        for time in (0..=self.horizon / step).map(|tick| tick * step) {
+            let (x, label) = (self.x(time), words::clock(time));
+            self.shapes.push(format!(
+                "<path d=\"M{x:.1} {}V{}\" stroke=\"#e7e5e4\"/>",
+                TOP - 4.0,
+                self.height - MARGIN
+            ));
+            self.text(x - LETTER_WIDTH * label.len() as f64 / 2.0, TOP - ROW, MUTED, &label);
+        }
+    }
+
+    fn shade_gaps(&mut self, lane: &Lane) {
+        for span in runs(lane).iter().filter(|span| span.state == LaneState::Down) {
+            let (from, to) = (self.x(span.start), span.end.map_or(WIDTH - MARGIN, |end| self.x(end)));
+            let (width, height) = (to - from, self.height - MARGIN - TOP);
+            self.shapes.push(format!(
+                "<rect x=\"{from:.1}\" y=\"{TOP}\" width=\"{width:.1}\" height=\"{height}\" fill=\"{RED}\" opacity=\".07\"/>"
+            ));
+        }
+    }
+
+    fn lane(&mut self, y: f64, label: &str, lane: &Lane) {
+        self.name(y, "", label);
+        let mut spans = runs(lane);
+        // Trouble is drawn last, so that a very short gap is not painted over.
+        spans.sort_by_key(|span| span.state == LaneState::Down);
+        for span in spans {
+            let (fill, ink) = match span.state {
+                LaneState::Serving => ("#15803d", "#fff"),
+                LaneState::Unready => ("#fcd34d", INK),
+                LaneState::Down => (RED, "#fff"),
+                LaneState::Idle | LaneState::Unknown => ("#d6d3d1", INK),
+            };
+            let state = words::lane_state(span.state);
+            let caption = match span.end.filter(|_| span.state != LaneState::Serving) {
+                Some(end) => format!("{state} {}", words::length(end - span.start)),
+                None => state.to_owned(),
+            };
+            let (from, to) = (self.x(span.start), span.end.map_or(WIDTH - MARGIN, |end| self.x(end)));
+            self.bar((from, to), y, &format!("fill=\"{fill}\""), &format!("{label}: {caption}"));
+            if to - from > LETTER_WIDTH * (caption.len() + 1) as f64 {
+                self.text(from + 4.0, y, ink, &caption);
+            }
+        }
+    }
+
+    fn step(&mut self, y: f64, operation: &OperationView, slot: Option<Slot>, deposed_at: Option<Millis>) {
+        self.name(y, &format!("{} ", words::sign(operation.verb)), &words::object(operation));
+        let Some(slot) = slot else { return self.text(LEFT + 4.0, y, MUTED, "never runs") };
+        let fill = match operation.verb {
+            Verb::Create => "#0f766e",
+            Verb::Destroy => "#c2410c",
+            Verb::Update => "#a16207",
+            Verb::Read | Verb::Forget | Verb::Unknown => MUTED,
+        };
+        let (from, to) = (self.x(slot.start), self.x(slot.end));
+        if let Some(since) = deposed_at.filter(|&since| since < slot.start) {
+            let outline = format!("fill=\"none\" stroke=\"{fill}\" stroke-dasharray=\"3 2\"");
+            self.bar((self.x(since), from), y, &outline, "deposed, and still running");
+        }
+        self.bar((from, to), y, &format!("fill=\"{fill}\""), &words::step(operation));
+        let (colour, caption) = match operation.fate {
+            Fate::Fails(_) => (RED, "fails".to_owned()),
+            Fate::MayFail(_) => (RED, "may fail".to_owned()),
+            _ => (MUTED, words::length(slot.end - slot.start)),
+        };
+        self.text(to.max(from + 2.0) + 5.0, y, colour, &caption);
+    }
+}
