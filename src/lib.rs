@@ -1,10 +1,14 @@
 //! plangap's engine: from the bytes of a plan to a verdict on its traffic. See `docs/architecture.md`.
 
 pub mod analysis;
+pub mod engine;
 pub mod input;
 pub mod order;
+pub mod outcome;
 pub mod plan;
 pub mod providers;
 pub mod report;
+pub mod rules;
 pub mod schedule;
 pub mod share;
+pub mod traffic;

@@ -8,6 +8,7 @@ mod draft;
 mod flags;
 mod graph;
 mod hidden;
+mod precedence;
 mod reason;
 mod symbols;
 

@@ -49,6 +49,11 @@ impl Address {
         text
     }
 
+    /// The address as its own module refers to it.
+    pub fn within_module(&self) -> &str {
+        self.text[self.module_text().len()..].trim_start_matches('.')
+    }
+
     /// The module instance as printed, such as `module.web[0]`; empty at the root.
     pub fn module_text(&self) -> &str {
         let mut in_quotes = false;

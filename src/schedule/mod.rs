@@ -1,6 +1,10 @@
 //! When each operation starts and ends.
 
+mod run;
+
 use serde::{Deserialize, Serialize};
+
+pub use run::{Event, Gate, Job, run};
 
 /// Time since the start of the apply, or a length of time.
 pub type Millis = u64;

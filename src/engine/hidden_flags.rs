@@ -1,0 +1,81 @@
+//! Plan JSON hides whether a removed resource was `create_before_destroy`, and that flag reverses edges. Tries both.
+
+use std::collections::BTreeSet;
+
+use super::Error;
+use super::study::{Study, Trial};
+use crate::analysis::Gap;
+use crate::order::{Settings, Verb};
+use crate::providers::Write;
+use crate::traffic::Service;
+
+/// Up to this many flags are tried in every combination.
+const MOST_COMBINED: usize = 4;
+/// With more, all are set at once, and this many are tried by themselves.
+const MOST_SINGLED_OUT: usize = 8;
+
+/// The trial with the most gaps, in which each entry point that the trials disagree about has a possible gap.
+pub fn settle(study: &Study, settings: &Settings) -> Result<Trial, Error> {
+    let mut worst = study.trial(settings)?;
+    let first: Vec<_> = worst.judgements.iter().map(|judgement| judgement.service.gap()).collect();
+    let mut disputed = vec![None; first.len()];
+    let gaps =
+        |trial: &Trial| trial.judgements.iter().filter(|judgement| judgement.service.gap() < Gap::Unknown).count();
+    for assume_stored_flag in combinations(&hidden_on_routes(study, &worst)) {
+        // Flags that make a cycle are not the ones in the state, or there would be no plan.
+        let Ok(trial) = study.trial(&Settings { assume_stored_flag, ..settings.clone() }) else { continue };
+        for (entry, judgement) in
+            trial.judgements.iter().enumerate().filter(|(entry, it)| it.service.gap() != first[*entry])
+        {
+            let has_gap = judgement.service.gap().min(first[entry]) < Gap::Unknown;
+            if has_gap || disputed[entry].is_none() && first[entry] == Gap::None {
+                disputed[entry] = Some(if has_gap { Service::Racy } else { judgement.service });
+            }
+        }
+        if gaps(&trial) > gaps(&worst) {
+            worst = trial;
+        }
+    }
+    for (judgement, service) in worst.judgements.iter_mut().zip(disputed) {
+        if let Some(service) = service {
+            (judgement.service, judgement.unready, judgement.hinges_on_flag) = (service, false, true);
+        }
+    }
+    Ok(worst)
+}
+
+fn hidden_on_routes(study: &Study, trial: &Trial) -> Vec<String> {
+    let operations = trial.graph.operations();
+    // The flag only turns round edges between a destroy and a create or update.
+    if !operations.iter().any(|operation| operation.flag_hidden)
+        || operations.iter().all(|operation| operation.verb == Verb::Destroy)
+    {
+        return Vec::new();
+    }
+    let is_hidden = |write: &&Write| trial.graph.find(write.step).is_some_and(|id| operations[id].flag_hidden);
+    let served = study.entries.iter().zip(&trial.judgements).filter(|(_, judgement)| judgement.service.served_before());
+    let facts = served.flat_map(|(entry, _)| &entry.routes).flat_map(|route| &route.facts);
+    let changes: BTreeSet<_> = facts
+        .flat_map(|&fact| &study.topology.facts[fact].writes)
+        .filter(is_hidden)
+        .map(|write| write.step.change)
+        .collect();
+    changes
+        .into_iter()
+        .map(|id| study.plan.change(id).address.resource())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+/// The sets of resources to give the flag, the empty set excepted.
+fn combinations(resources: &[String]) -> Vec<Vec<String>> {
+    let pick = |wanted: &dyn Fn(usize) -> bool| {
+        (0..resources.len()).filter(|&at| wanted(at)).map(|at| resources[at].clone()).collect()
+    };
+    if resources.len() <= MOST_COMBINED {
+        return (1..1_usize << resources.len()).map(|mask| pick(&|at| mask >> at & 1 == 1)).collect();
+    }
+    let singles = (0..resources.len().min(MOST_SINGLED_OUT)).map(|single| pick(&|at| at == single));
+    [resources.to_vec()].into_iter().chain(singles).collect()
+}

@@ -1,0 +1,124 @@
+//! What becomes of each operation: it succeeds, is refused, depends on the order, or never runs.
+
+mod crowds;
+mod refusals;
+
+pub use crowds::Crowd;
+
+use crate::order::{ApplyGraph, OpId};
+use crate::plan::Plan;
+use crate::providers::Topology;
+use crate::schedule::Estimate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// In every order, unless it has a refusal that is not sure.
+    Succeeds,
+    Fails,
+    /// It waits for this operation, which fails.
+    NeverRuns(OpId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub operation: OpId,
+    pub cause: Cause,
+    /// It happens in every order.
+    pub sure: bool,
+}
+
+/// Numbers are positions in the lists of the [`Topology`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    InUse {
+        hold: usize,
+    },
+    Taken {
+        group: usize,
+        claim: usize,
+        rival: usize,
+    },
+    Unmet {
+        prerequisite: usize,
+    },
+    TooManyInFlight,
+    /// The user asked what happens if it fails.
+    Chosen,
+}
+
+#[derive(Debug)]
+pub struct Outcomes {
+    by_operation: Vec<Outcome>,
+    /// Of the operations that run; sure ones first.
+    pub refusals: Vec<Refusal>,
+    pub crowds: Vec<Crowd>,
+}
+
+pub struct Inputs<'a> {
+    pub plan: &'a Plan,
+    pub topology: &'a Topology,
+    pub graph: &'a ApplyGraph,
+    pub estimates: &'a [Estimate],
+    pub parallelism: usize,
+    pub chosen_failure: Option<OpId>,
+}
+
+impl Outcomes {
+    pub fn decide(inputs: &Inputs) -> Self {
+        let by_operation = vec![Outcome::Succeeds; inputs.graph.operations().len()];
+        let mut outcomes = Self { by_operation, refusals: Vec::new(), crowds: Vec::new() };
+        let chosen = inputs.chosen_failure.map(|operation| Refusal { operation, cause: Cause::Chosen, sure: true });
+        // One failure can cause the next: a step that never runs never lets go of what it holds.
+        loop {
+            outcomes.refusals = chosen.into_iter().chain(refusals::find(inputs, &outcomes)).collect();
+            if !outcomes.spread_failures(inputs.graph) {
+                break;
+            }
+        }
+        outcomes.crowds = crowds::find(inputs, &outcomes);
+        let crowded = outcomes.crowds.iter().filter(|crowd| crowd.retries == Some(false) && !crowd.staggered);
+        let crowded = crowded.flat_map(|crowd| &crowd.operations);
+        let cause = Cause::TooManyInFlight;
+        outcomes.refusals.extend(crowded.map(|&operation| Refusal { operation, cause, sure: false }));
+        let by_operation = &outcomes.by_operation;
+        outcomes.refusals.retain(|refusal| !matches!(by_operation[refusal.operation], Outcome::NeverRuns(_)));
+        outcomes.refusals.sort_by_key(|refusal| !refusal.sure);
+        outcomes
+    }
+
+    /// Returns whether anything changed.
+    fn spread_failures(&mut self, graph: &ApplyGraph) -> bool {
+        let is_news = |refusal: &&Refusal| refusal.sure && self.succeeds(refusal.operation);
+        let mut failures: Vec<_> = self.refusals.iter().filter(is_news).map(|refusal| refusal.operation).collect();
+        failures.sort_by_key(|&id| graph.rank(petgraph::graph::NodeIndex::new(id)));
+        let mut seen = fixedbitset::FixedBitSet::with_capacity(graph.graph().node_count());
+        for &failure in &failures {
+            if seen.contains(failure) {
+                continue;
+            }
+            self.by_operation[failure] = Outcome::Fails;
+            let mut stack = vec![failure];
+            while let Some(node) = stack.pop() {
+                for next in graph.successors(node).filter(|&next| !seen.put(next)) {
+                    if let Some(outcome) = self.by_operation.get_mut(next) {
+                        *outcome = Outcome::NeverRuns(failure);
+                    }
+                    stack.push(next);
+                }
+            }
+        }
+        !failures.is_empty()
+    }
+
+    pub fn of(&self, operation: OpId) -> Outcome {
+        self.by_operation[operation]
+    }
+
+    pub fn succeeds(&self, operation: OpId) -> bool {
+        self.of(operation) == Outcome::Succeeds
+    }
+
+    pub fn apply_fails(&self) -> bool {
+        self.refusals.first().is_some_and(|refusal| refusal.sure)
+    }
+}

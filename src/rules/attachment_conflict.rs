@@ -1,0 +1,81 @@
+use super::context::grouped;
+use super::{Context, Rule, fixes};
+use crate::analysis::{Finding, Fix, Severity};
+use crate::order::{OpId, Verb};
+use crate::plan::ChangeId;
+use crate::providers::{Link, Ownership};
+
+pub const RULE: Rule = Rule {
+    id: "attachment-conflict",
+    title: "Inline list against attachments",
+    severity: "error if this apply drops the link, else warning",
+    finds: "An inline list and attachment resources manage the same links. Either an attachment is being created beside a \
+            configured list, so that the next apply removes it, or this apply's update of the list drops a link that an \
+            attachment owns. A list under `ignore_changes` is fine; plan JSON hides that setting.",
+    remedy: "Use only one of the two, or put the list under `ignore_changes`.",
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let dropped = grouped(context.topology.links.iter().filter_map(|link| dropped(context, link)));
+    let is_worse = |lister: ChangeId| dropped.iter().any(|((update, _), _)| context.id(*update) == lister);
+    let contests = context.topology.contests.iter().filter(|contest| !is_worse(contest.lister));
+    let contests = contests.filter_map(|contest| {
+        Some(((contest.lister, contest.argument), context.succeeding(contest.attachment.apply())?))
+    });
+    let now =
+        dropped.iter().map(|((update, argument), attachments)| drops_now(context, *update, argument, attachments));
+    let next = grouped(contests)
+        .into_iter()
+        .map(|((lister, argument), creates)| drops_next(context, lister, argument, &creates));
+    now.chain(next).collect()
+}
+
+/// The update and argument that remove an attachment's link, and that attachment.
+fn dropped(context: &Context, link: &Link) -> Option<((OpId, &'static str), ChangeId)> {
+    let attachment = link.owners.iter().find(|owner| owner.after && owner.ownership == Ownership::Attachment)?.change;
+    let lister =
+        link.owners.iter().find(|owner| owner.before && !owner.after && owner.ownership != Ownership::Attachment)?;
+    let update = context.succeeding(lister.change.apply()).filter(|&step| context.verb(step) == Verb::Update)?;
+    let is_restored =
+        context.graph.find(attachment.apply()).is_some_and(|create| context.graph.precedes(update, create));
+    (!is_restored).then_some(((update, lister.argument), attachment))
+}
+
+fn drops_now(context: &Context, update: OpId, argument: &str, attachments: &[ChangeId]) -> Finding {
+    let lister = context.id(update);
+    Finding {
+        message: format!(
+            "The update of `{argument}` on {} drops the link of {}. Its traffic stops, and later applies attach and detach it in turn.",
+            context.name(lister),
+            context.names(attachments)
+        ),
+        chain: vec![context.chain_step(update, "It removes every link that its list does not hold.")],
+        fixes: remedies(context, lister, argument),
+        ..context.finding_at(update, [lister].into_iter().chain(attachments.iter().copied()))
+    }
+}
+
+fn drops_next(context: &Context, lister: ChangeId, argument: &str, creates: &[OpId]) -> Finding {
+    let attachments: Vec<_> = creates.iter().map(|&create| context.id(create)).collect();
+    Finding {
+        severity: Severity::Warning,
+        message: format!(
+            "{} attaches beside the configured `{argument}` of {}. Unless that list is under `ignore_changes`, the next apply \
+             detaches what it does not hold, and that traffic stops.",
+            context.names(&attachments),
+            context.name(lister)
+        ),
+        chain: vec![context.chain_step(creates[0], "It adds a link that the inline list also manages.")],
+        fixes: remedies(context, lister, argument),
+        ..context.finding_at(creates[0], [lister].into_iter().chain(attachments))
+    }
+}
+
+fn remedies(context: &Context, lister: ChangeId, argument: &str) -> Vec<Fix> {
+    let ignore = format!("lifecycle {{\n  ignore_changes = [{argument}]\n}}");
+    vec![
+        fixes::edit(context, lister, "Leave the links to the attachment resources.", &ignore),
+        fixes::advice(format!("Put every link into `{argument}`, and use no attachment resource.")),
+    ]
+}

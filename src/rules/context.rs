@@ -1,0 +1,182 @@
+//! Everything that a rule can look at, and the parts that findings share.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::prose;
+use crate::analysis::{ChainStep, Finding, Timeline};
+use crate::order::{ApplyGraph, OpId, Reason, Verb, Wait};
+use crate::outcome::Outcomes;
+use crate::plan::{Change, ChangeId, Plan, Step};
+use crate::providers::{self, Topology};
+use crate::traffic::{Entry, Judgement};
+
+pub struct Context<'a> {
+    pub plan: &'a Plan,
+    pub topology: &'a Topology,
+    pub graph: &'a ApplyGraph,
+    pub outcomes: &'a Outcomes,
+    pub entries: &'a [Entry],
+    pub judgements: &'a [Judgement],
+    pub timelines: &'a [Timeline],
+    /// Per entry point, the timeline that shows what can go wrong for it.
+    pub shown_in: &'a [usize],
+    pub entries_by_change: OnceCell<FxHashMap<ChangeId, Vec<usize>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn id(&self, operation: OpId) -> ChangeId {
+        self.graph.operations()[operation].step.change
+    }
+
+    pub fn change(&self, operation: OpId) -> &'a Change {
+        self.plan.change(self.id(operation))
+    }
+
+    pub fn verb(&self, operation: OpId) -> Verb {
+        self.graph.operations()[operation].verb
+    }
+
+    /// The operation of a step, if it will succeed.
+    pub fn succeeding(&self, step: Step) -> Option<OpId> {
+        self.graph.find(step).filter(|&operation| self.outcomes.succeeds(operation))
+    }
+
+    /// An address as code.
+    pub fn name(&self, id: ChangeId) -> String {
+        format!("`{}`", self.plan.change(id).address)
+    }
+
+    pub fn names(&self, ids: &[ChangeId]) -> String {
+        prose::list(distinct(ids.iter().copied()).into_iter().map(|id| self.plan.change(id).address.text.as_str()))
+    }
+
+    /// Such as "target group".
+    pub fn noun(&self, id: ChangeId) -> &'static str {
+        providers::spec(&self.plan.change(id).address.type_name).map_or("resource", |spec| spec.noun)
+    }
+
+    /// Such as "the destroy of `aws_instance.web`".
+    pub fn step(&self, operation: OpId) -> String {
+        format!("the {} of {}", prose::verb(self.verb(operation)), self.name(self.id(operation)))
+    }
+
+    pub fn labels(&self, entries: &[usize]) -> String {
+        prose::list(entries.iter().map(|&entry| self.entries[entry].label.as_str()))
+    }
+
+    pub fn is_destroy_first(&self, operation: OpId) -> bool {
+        let flagged = self.graph.operations()[operation].create_before_destroy;
+        self.verb(operation) == Verb::Destroy && self.change(operation).action.replaces() && !flagged
+    }
+
+    /// A finding about these resources, the one to change first, on the entry points that they serve.
+    pub fn finding(&self, resources: impl IntoIterator<Item = ChangeId>) -> Finding {
+        let ids = distinct(resources);
+        let first = ids.first().map(|&id| self.plan.change(id));
+        Finding {
+            entry_points: ids
+                .iter()
+                .map(|&id| self.entries_of(id))
+                .find(|found| !found.is_empty())
+                .unwrap_or_default()
+                .to_vec(),
+            source: first.and_then(|change| self.plan.resource(&change.address)?.source.clone()),
+            resources: distinct(ids.iter().map(|&id| self.plan.change(id).address.text.clone())),
+            ..Finding::default()
+        }
+    }
+
+    /// The same, placed at the start of an operation in the expected order.
+    pub fn finding_at(&self, operation: OpId, resources: impl IntoIterator<Item = ChangeId>) -> Finding {
+        Finding { at: self.timelines[0].slots[operation].map(|slot| slot.start), ..self.finding(resources) }
+    }
+
+    fn entries_of(&self, id: ChangeId) -> &[usize] {
+        let by_change = self.entries_by_change.get_or_init(|| {
+            let mut by_change = FxHashMap::<_, Vec<_>>::default();
+            for (position, entry) in self.entries.iter().enumerate() {
+                let links = entry.links.iter().map(|&link| &self.topology.links[link]);
+                let ends = links
+                    .clone()
+                    .flat_map(|link| [link.from, link.to])
+                    .filter_map(|end| self.topology.objects[end].change);
+                for id in distinct(ends.chain(links.flat_map(|link| &link.owners).map(|owner| owner.change))) {
+                    by_change.entry(id).or_default().push(position);
+                }
+            }
+            by_change
+        });
+        by_change.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// One step of a chain, with a remark.
+    pub fn chain_step(&self, operation: OpId, remark: &str) -> ChainStep {
+        let step =
+            format!("{} {}.", prose::capitalised(prose::verb(self.verb(operation))), self.name(self.id(operation)));
+        ChainStep { operation, text: prose::paragraph(&[&step, remark]) }
+    }
+
+    /// From one step to another that waits for it, or just the two if nothing orders them.
+    pub fn chain(&self, (first, opening): (OpId, &str), (last, closing): (OpId, &str)) -> Vec<ChainStep> {
+        match self.graph.path(first, last) {
+            Some(path) => self.chain_along((first, opening), &path, closing),
+            None if first == last => vec![self.chain_step(first, &prose::paragraph(&[opening, closing]))],
+            None => {
+                let closing = prose::paragraph(&["Nothing orders these two steps.", closing]);
+                vec![self.chain_step(first, opening), self.chain_step(last, &closing)]
+            }
+        }
+    }
+
+    pub fn chain_along(&self, (first, opening): (OpId, &str), path: &[(OpId, Wait)], closing: &str) -> Vec<ChainStep> {
+        let mut chain = vec![self.chain_step(first, opening)];
+        for (position, &(operation, wait)) in path.iter().enumerate() {
+            let assumed = if wait.assumed { "That is assumed from the state." } else { "" };
+            let closing = if position + 1 == path.len() { closing } else { "" };
+            chain.push(self.chain_step(operation, &prose::paragraph(&[why_it_waits(wait.reason), assumed, closing])));
+        }
+        chain
+    }
+}
+
+/// The reason for an edge, where the step before it is on the line above.
+fn why_it_waits(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Refers => "It refers to the resource above.",
+        Reason::DependsOn => "Its `depends_on` covers the resource above.",
+        Reason::ProviderConfiguration => "Its provider is configured from the resource above.",
+        Reason::DestroyFirst => "It is replaced destroy-first.",
+        Reason::CreateFirst => "It is replaced create-first.",
+        Reason::DependentDestroyedFirst => "What depended on it is destroyed first.",
+        Reason::ApplyAfterDependentDestroy => {
+            "It waits because the resource above depended on it and is destroyed first."
+        }
+        Reason::ApplyAfterDependencyDestroy => {
+            "It waits because it depended on the resource above, which is destroyed first."
+        }
+        Reason::KeptUntilApplied => "`create_before_destroy` kept it until now.",
+        Reason::Joins => "It waits for the step above.",
+    }
+}
+
+/// Without repeats, in the order of first appearance.
+pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+/// Groups by key, in the order of first appearance.
+pub fn grouped<K: Clone + Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut positions = FxHashMap::default();
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        let position = *positions.entry(key.clone()).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push((key, Vec::new()));
+        }
+        groups[position].1.push(value);
+    }
+    groups
+}

@@ -1,0 +1,71 @@
+use super::context::grouped;
+use super::failures::Aftermath;
+use super::{Context, Rule, fixes, prose};
+use crate::analysis::{Finding, Severity};
+use crate::outcome::{Cause, Refusal};
+use crate::providers::{self, Hold};
+
+pub const RULE: Rule = Rule {
+    id: "in-use-delete",
+    title: "Deleted while in use",
+    severity: "error; warning if its last user lets go while the provider is still retrying",
+    finds: "A target group, certificate, security group or launch configuration is deleted while the cloud counts it as \
+            in use. The provider retries, then the apply fails. Only listeners and rules hold a target group; a group \
+            that is attached to it does not. The finding says whether the failed apply leaves traffic down.",
+    remedy: "Replace it create-first, under a new name, so that its users move before it goes. If it is only removed, \
+             move its users in one apply and remove it in the next.",
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let refused = context.outcomes.refusals.iter().filter_map(|refusal| {
+        let Cause::InUse { hold } = refusal.cause else { return None };
+        Some((refusal.operation, (refusal, &context.topology.holds[hold])))
+    });
+    let aftermath = Aftermath::new(context);
+    grouped(refused).into_iter().map(|(_, holds)| finding(context, &holds, &aftermath)).collect()
+}
+
+fn finding(context: &Context, holds: &[(&Refusal, &Hold)], aftermath: &Aftermath) -> Finding {
+    let (refusal, hold) = holds[0];
+    let destroy = refusal.operation;
+    let holders: Vec<_> = holds.iter().filter_map(|(_, hold)| hold.holder).collect();
+    let users = if holders.is_empty() { "a balancer in another state".to_owned() } else { context.names(&holders) };
+    let retry =
+        providers::spec(&context.change(destroy).address.type_name).and_then(|spec| spec.in_use_retry).unwrap_or(0)
+            * 1000;
+    let release = hold.until.and_then(|step| context.graph.find(step));
+    let slots = &context.timelines[0].slots;
+    let is_in_time = |(_, hold): &(&Refusal, &Hold)| {
+        let released = hold.until.and_then(|step| slots[context.graph.find(step)?]);
+        released
+            .zip(slots[destroy])
+            .is_some_and(|(released, destroy)| released.end <= destroy.start.saturating_add(retry))
+    };
+
+    let (name, noun) = (context.name(hold.held), context.noun(hold.held));
+    let verb = if refusal.sure { "is" } else { "can be" };
+    let effect = format!("The {noun} {name} {verb} deleted while it is in use by {users}.");
+    let retries = format!("The cloud refuses that, and the provider gives up after {}.", prose::about(retry));
+    let caveat = match context.graph.operations()[destroy].flag_hidden && release.is_some() {
+        true => {
+            "This does not happen if the state marks it `create_before_destroy`, which only the saved plan file shows."
+        }
+        false => "",
+    };
+    let mut remedies: Vec<_> = fixes::create_first(context, [destroy]).into_iter().collect();
+    remedies
+        .push(fixes::advice(format!("Use two applies: first stop {users} from using this {noun}, then remove it.")));
+    Finding {
+        severity: if !refusal.sure && holds.iter().all(is_in_time) { Severity::Warning } else { Severity::Error },
+        message: prose::paragraph(&[&effect, &retries, &aftermath.sentence(context, refusal), caveat]),
+        chain: match release {
+            Some(release) => {
+                context.chain((destroy, "It is refused."), (release, "Only this step would let go of it."))
+            }
+            None => vec![context.chain_step(destroy, "It is refused, and no step lets go of it.")],
+        },
+        fixes: remedies,
+        ..context.finding_at(destroy, [hold.held].into_iter().chain(holders))
+    }
+}

@@ -1,0 +1,73 @@
+//! One file per kind of finding: its check, its message, its fixes and its documentation.
+
+mod attachment_conflict;
+mod attachment_limit;
+mod context;
+mod cutover;
+mod dangling_reference;
+mod deposed_object;
+mod failures;
+mod fixes;
+mod health_wait_deadlock;
+mod in_use_delete;
+mod link_undone;
+mod manual;
+mod missing_dependency;
+mod name_collision;
+pub(crate) mod prose;
+mod setting_not_reset;
+mod traffic_gap;
+mod traffic_removed;
+mod unready_cutover;
+
+pub(crate) use context::Context;
+pub(crate) use failures::refusal_sentence;
+pub use manual::manual;
+
+use crate::analysis::Finding;
+
+pub struct Rule {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// In words, with its exceptions.
+    pub severity: &'static str,
+    /// Markdown: what it finds, and what it lets pass.
+    pub finds: &'static str,
+    /// Markdown.
+    pub remedy: &'static str,
+    check: fn(&Context) -> Vec<Finding>,
+}
+
+/// Findings of equal severity are listed in this order.
+pub const ALL: &[Rule] = &[
+    traffic_gap::RULE,
+    traffic_removed::RULE,
+    in_use_delete::RULE,
+    name_collision::RULE,
+    health_wait_deadlock::RULE,
+    link_undone::RULE,
+    unready_cutover::RULE,
+    dangling_reference::RULE,
+    attachment_conflict::RULE,
+    attachment_limit::RULE,
+    missing_dependency::RULE,
+    setting_not_reset::RULE,
+    deposed_object::RULE,
+];
+
+pub fn find(id: &str) -> Option<&'static Rule> {
+    ALL.iter().find(|rule| rule.id == id)
+}
+
+pub(crate) fn check(context: &Context) -> Vec<Finding> {
+    let of_rule = |rule: &'static Rule| {
+        (rule.check)(context).into_iter().map(|finding| Finding {
+            rule: rule.id.into(),
+            title: rule.title.into(),
+            ..finding
+        })
+    };
+    let mut findings: Vec<_> = ALL.iter().flat_map(of_rule).collect();
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}

@@ -1,0 +1,74 @@
+use super::failures::Aftermath;
+use super::{Context, Rule, fixes, prose};
+use crate::analysis::{Finding, Fix};
+use crate::order::{OpId, Verb};
+use crate::outcome::{Cause, Refusal};
+use crate::providers::Claim;
+
+pub const RULE: Rule = Rule {
+    id: "name-collision",
+    title: "Name collision",
+    severity: "error",
+    finds: "Two objects need the same name, port, priority or address at once, or two balancers need the same target \
+            group. Usually these are the old and the new object of a create-first replacement, also where \
+            `create_before_destroy` is only inherited from a dependent. The second create is refused.",
+    remedy: "Use `name_prefix`, or change the value along with the replacement. Declare a rename with a `moved` block.",
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let aftermath = Aftermath::new(context);
+    let mut reported = rustc_hash::FxHashSet::default();
+    let finding = |refusal: &Refusal| {
+        let Cause::Taken { group, claim, rival } = refusal.cause else { return None };
+        let claims = &context.topology.claims[group];
+        let pair = [claims[claim].change.min(claims[rival].change), claims[claim].change.max(claims[rival].change)];
+        reported.insert(pair).then(|| finding(context, refusal, &claims[claim], &claims[rival], &aftermath))
+    };
+    context.outcomes.refusals.iter().filter_map(finding).collect()
+}
+
+fn finding(context: &Context, refusal: &Refusal, claim: &Claim, rival: &Claim, aftermath: &Aftermath) -> Finding {
+    let (name, what) = (context.name(claim.change), claim.unique.what);
+    let release = rival.tenure.until.and_then(|step| context.graph.find(step));
+    let is_replacement = claim.change == rival.change && context.verb(refusal.operation) == Verb::Create;
+    let cause = match refusal.sure {
+        _ if is_replacement => format!(
+            "{name} is replaced create-first{}, so old and new need the same {what} at once.",
+            inherited(context, claim)
+        ),
+        true => format!("{name} needs the {what} that {} still has.", context.name(rival.change)),
+        false => format!("{name} needs the same {what} as {}, and nothing orders the two.", context.name(rival.change)),
+    };
+    let effect = if refusal.sure { "The cloud refuses it." } else { "If both have it at once, the apply fails." };
+    Finding {
+        message: prose::paragraph(&[&cause, effect, &aftermath.sentence(context, refusal)]),
+        chain: match release.filter(|&release| release != refusal.operation) {
+            Some(release) => context
+                .chain((refusal.operation, &format!("Its {what} is taken.")), (release, "Only this step frees it.")),
+            None => vec![context.chain_step(refusal.operation, &format!("Its {what} is taken."))],
+        },
+        fixes: remedies(context, refusal.operation, claim, release),
+        ..context.finding_at(refusal.operation, [claim.change, rival.change])
+    }
+}
+
+fn inherited(context: &Context, claim: &Claim) -> &'static str {
+    let resource = context.plan.resource(&context.plan.change(claim.change).address);
+    match resource.and_then(|resource| resource.lifecycle.as_ref()) {
+        Some(lifecycle) if !lifecycle.create_before_destroy => ", which it inherits from a resource that depends on it",
+        _ => "",
+    }
+}
+
+fn remedies(context: &Context, taking: OpId, claim: &Claim, release: Option<OpId>) -> Vec<Fix> {
+    let (name, what) = (context.name(claim.change), claim.unique.what);
+    let moved = release.and_then(|release| fixes::moved(context, release, taking));
+    let own_value = match claim.unique.code {
+        Some(code) => {
+            fixes::edit(context, claim.change, format!("Let each object of {name} have a {what} of its own."), code)
+        }
+        None => fixes::advice(format!("Give {name} another {what}, or free this one in an earlier apply.")),
+    };
+    moved.into_iter().chain([own_value]).collect()
+}

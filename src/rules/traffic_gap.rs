@@ -1,0 +1,205 @@
+use super::context::grouped;
+use super::cutover::{Cutover, Switch, symptom};
+use super::failures::blocked_return;
+use super::{Context, Rule, fixes, prose};
+use crate::analysis::{ChainStep, Finding, Fix, LaneState, NodeKind};
+use crate::order::{OpId, Verb};
+use crate::providers::{self, Restart};
+use crate::traffic::Service;
+
+pub const RULE: Rule = Rule {
+    id: "traffic-gap",
+    title: "Traffic gap",
+    severity: "error",
+    finds: "An entry point that is served before and after the apply has a moment with no route to a backend. The gap is \
+            *certain* if every order has such a moment and *possible* if some order has; the timeline can play that order. \
+            If the step that would end the gap fails or never runs, the gap is certain and lasts until someone acts.",
+    remedy: "Replace the link create-first, and not only what it links. Link a group inline and let it wait for health. \
+             Declare a rename with a `moved` block. Order two updates with `depends_on`. Or use two applies.",
+    check,
+};
+
+const GOES: &str = "The last route goes.";
+const RETURNS: &str = "Traffic returns when it ends.";
+
+/// Entry points with the same story share a finding.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Story {
+    service: Service,
+    hinges_on_flag: bool,
+    cut: Option<OpId>,
+    restore: Option<OpId>,
+}
+
+fn check(context: &Context) -> Vec<Finding> {
+    let has_gap =
+        |&entry: &usize| matches!(context.judgements[entry].service, Service::Racy | Service::Broken | Service::Stuck);
+    let told = (0..context.entries.len()).filter(has_gap).map(|entry| {
+        let cutover = Cutover::of(context, entry);
+        let (cut, restore) = ends(context, &cutover);
+        let judgement = &context.judgements[entry];
+        let cut_by = cut.map(|cut| cut.operation);
+        (
+            Story { service: judgement.service, hinges_on_flag: judgement.hinges_on_flag, cut: cut_by, restore },
+            (entry, cutover, cut),
+        )
+    });
+    let finding = |(story, told): (Story, Vec<(usize, Cutover, Option<Switch>)>)| {
+        let entries: Vec<_> = told.iter().map(|&(entry, ..)| entry).collect();
+        finding(context, story, entries, &told[0].1, told[0].2)
+    };
+    grouped(told).into_iter().map(finding).collect()
+}
+
+/// The switch that opens the gap, and the step that closes it or should have.
+fn ends(context: &Context, cutover: &Cutover) -> (Option<Switch>, Option<OpId>) {
+    match cutover.longest(LaneState::Down) {
+        Some((start, Some(end))) => {
+            (cutover.last(false, start), cutover.last(true, end).map(|switch| switch.operation))
+        }
+        Some((start, None)) => {
+            let blocked = blocked_return(context, cutover).map(|(restore, _)| restore);
+            (cutover.last(false, start), blocked.or_else(|| Some(cutover.happening(true).next_back()?.operation)))
+        }
+        None => (cutover.happening(false).next_back(), cutover.happening(true).next().map(|switch| switch.operation)),
+    }
+}
+
+fn finding(context: &Context, story: Story, entries: Vec<usize>, cutover: &Cutover, cut: Option<Switch>) -> Finding {
+    let length = cutover.time_spent(LaneState::Down);
+    let failure = blocked_return(context, cutover).map(|(_, failure)| failure).filter(|_| length.is_none());
+    let chain = chain(context, story, cutover, failure);
+    let labels = context.labels(&entries);
+    let span = length.map(|length| format!(" for {}", prose::about(length))).unwrap_or_default();
+    let effect = match story.service {
+        Service::Stuck => format!("Traffic to {labels} drops and stays down until someone acts."),
+        Service::Broken => format!("Traffic to {labels} drops{span}, in every order that the apply can take."),
+        _ => format!("Traffic to {labels} can drop{span}, depending on the order that the apply takes."),
+    };
+    let attaching = cutover.happening(true).find(|switch| {
+        let [behind, hop] = [switch.behind, switch.hop].map(|object| context.topology.objects[object].kind);
+        (behind, hop) == (NodeKind::Pool, NodeKind::Backend) && Some(switch.operation) == story.restore
+    });
+    let remark = attaching.map(|link| fixes::idle_wait_remark(context, link)).unwrap_or_default();
+    let symptom = cut.map_or("", |cut| symptom(context, cut));
+    let about = context
+        .finding(story.cut.into_iter().chain(chain.iter().map(|step| step.operation)).map(|step| context.id(step)));
+    Finding {
+        message: prose::paragraph(&[&effect, &cause(context, story, &chain, failure), &remark, symptom]),
+        fixes: remedies(context, story, cutover, failure, attaching),
+        entry_points: entries,
+        timeline: cutover.timeline,
+        at: cutover.longest(LaneState::Down).map(|(start, _)| start),
+        length,
+        chain,
+        ..about
+    }
+}
+
+fn chain(context: &Context, story: Story, cutover: &Cutover, failure: Option<OpId>) -> Vec<ChainStep> {
+    let Some(cut) = story.cut else { return Vec::new() };
+    match (failure, story.restore) {
+        (Some(failure), restore) => {
+            let mut chain = context.chain((cut, GOES), (failure, "It fails."));
+            let never = restore.filter(|&restore| restore != failure);
+            chain.extend(
+                never.map(|restore| context.chain_step(restore, "It would bring traffic back, but never runs.")),
+            );
+            chain
+        }
+        (None, Some(restore)) if context.graph.precedes(restore, cut) => context.chain((restore, ""), (cut, GOES)),
+        (None, Some(restore)) => {
+            // The waits that really held it back explain the length better than the shortest chain does.
+            let slots = &context.timelines[cutover.timeline].slots;
+            let unlockers = std::iter::successors(Some(restore), |&step| slots[step]?.unlocked_by);
+            let mut steps: Vec<_> = unlockers
+                .take_while(|&step| {
+                    step != cut && slots[step].map(|slot| slot.start) >= slots[cut].map(|slot| slot.start)
+                })
+                .collect();
+            steps.push(cut);
+            let path: Option<Vec<_>> =
+                steps.windows(2).rev().map(|pair| context.graph.path(pair[1], pair[0])).collect();
+            match path.filter(|path| !path.is_empty()) {
+                Some(path) => context.chain_along((cut, GOES), &path.concat(), RETURNS),
+                None => context.chain((cut, GOES), (restore, RETURNS)),
+            }
+        }
+        (None, None) => vec![context.chain_step(cut, GOES)],
+    }
+}
+
+fn cause(context: &Context, story: Story, chain: &[ChainStep], failure: Option<OpId>) -> String {
+    if story.hinges_on_flag {
+        return "That order rests on whether the state marks a removed resource `create_before_destroy`, which plan JSON \
+                does not show."
+            .into();
+    }
+    let Some(cut) = story.cut else { return String::new() };
+    let (name, step) = (context.name(context.id(cut)), context.step(cut));
+    match (failure, story.restore) {
+        (Some(failure), _) => {
+            format!("{} takes it down, and {} fails.", prose::capitalised(&step), context.step(failure))
+        }
+        (_, Some(restore)) if restore == cut => {
+            let how = restart(context, cut).map_or("detaches it before it attaches it again", |restart| restart.cause);
+            format!("{name} is updated in place, which {how}.")
+        }
+        (_, Some(restore)) if context.id(restore) == context.id(cut) && context.is_destroy_first(cut) => match chain
+            .len()
+        {
+            ..=2 => format!("{name} is replaced destroy-first."),
+            steps => {
+                format!("{name} is replaced destroy-first, with {} in between.", prose::count(steps - 2, "other step"))
+            }
+        },
+        (_, Some(restore)) if context.graph.precedes(cut, restore) => {
+            format!("{} has to end before {} can start.", prose::capitalised(&step), context.step(restore))
+        }
+        (_, Some(restore)) if story.service == Service::Broken => {
+            format!("Whichever goes first of {step} and {} breaks the route.", context.step(restore))
+        }
+        (_, Some(restore)) => format!("Nothing makes {step} wait for {}.", context.step(restore)),
+        (None, None) => String::new(),
+    }
+}
+
+fn remedies(
+    context: &Context,
+    story: Story,
+    cutover: &Cutover,
+    failure: Option<OpId>,
+    attaching: Option<Switch>,
+) -> Vec<Fix> {
+    let mut remedies = Vec::new();
+    if story.hinges_on_flag {
+        remedies.push(fixes::advice("Check the saved plan file from `terraform plan -out`, which holds that flag."));
+    }
+    let downs = cutover.switches.iter().filter(|switch| !switch.up).map(|switch| switch.operation);
+    remedies.extend(fixes::create_first(context, downs));
+    remedies.extend(attaching.and_then(|link| fixes::health_wait(context, link)));
+    match (failure, story.cut.zip(story.restore)) {
+        (Some(failure), _) => {
+            remedies.push(fixes::advice(format!("Remove what makes {} fail.", context.step(failure))))
+        }
+        (None, Some((cut, restore))) => {
+            let id = context.id(cut);
+            remedies
+                .extend(restart(context, cut).map(|restart| fixes::edit(context, id, restart.remedy, restart.code)));
+            remedies.extend(fixes::moved(context, cut, restore));
+            let is_other = context.change(cut).address.resource() != context.change(restore).address.resource();
+            if story.service == Service::Racy && !story.hinges_on_flag && context.verb(cut) == Verb::Update && is_other
+            {
+                remedies.push(fixes::depends_on(context, id, context.id(restore)));
+            }
+        }
+        (None, None) => {}
+    }
+    remedies.push(fixes::two_applies());
+    remedies
+}
+
+fn restart(context: &Context, operation: OpId) -> Option<Restart> {
+    let change = context.change(operation);
+    providers::spec(&change.address.type_name)?.restart.filter(|_| context.verb(operation) == Verb::Update)?(change)
+}

@@ -1,0 +1,66 @@
+use super::context::grouped;
+use super::cutover::{Cutover, symptom};
+use super::{Context, Rule, fixes, prose};
+use crate::analysis::{Finding, LaneState, NodeKind, Severity};
+use crate::schedule::Millis;
+use crate::traffic::Service;
+
+pub const RULE: Rule = Rule {
+    id: "traffic-removed",
+    title: "Traffic removed",
+    severity: "error; warning if the entry point itself is deleted on purpose",
+    finds: "An entry point is served before the apply and not after it. It is deleted on purpose if its own name, \
+            listener or rule leaves the configuration. Otherwise it is still there with nothing behind it, or it is a \
+            balancer that is replaced under a new name that no record in the plan follows.",
+    remedy: "Give it a backend in the same apply, or move its clients away first. If it is meant, accept the finding.",
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let removed = context.judgements.iter().enumerate().filter_map(|(entry, judgement)| {
+        let Service::Removed { on_purpose } = judgement.service else { return None };
+        let cutover = Cutover::of(context, entry);
+        let at = cutover.longest(LaneState::Down).map(|(start, _)| start);
+        // Of a deleted entry point, its own delete says more than that of the backend which happens to go first.
+        let nearest = cutover.happening(false).min_by_key(|switch| context.topology.objects[switch.hop].kind);
+        let is_own = nearest.is_some_and(|nearest| context.topology.objects[nearest.hop].kind < NodeKind::Pool);
+        let cut = if is_own { nearest } else { cutover.last(false, at.unwrap_or(Millis::MAX)) };
+        Some(((on_purpose, cut.map(|cut| cut.operation)), (entry, cut, at)))
+    });
+    let mut findings = Vec::new();
+    for ((on_purpose, operation), told) in grouped(removed) {
+        let entries: Vec<_> = told.iter().map(|&(entry, ..)| entry).collect();
+        let (labels, (_, cut, at)) = (context.labels(&entries), told[0]);
+        let cause = operation.map(|operation| match on_purpose {
+            true => format!("{} removes it on purpose.", prose::capitalised(&context.step(operation))),
+            false => format!(
+                "{} takes its last route, and nothing puts one back.",
+                prose::capitalised(&context.step(operation))
+            ),
+        });
+        let effect = format!("Traffic to {labels} is served now, and is not after this apply.");
+        let fix = match on_purpose {
+            true => "Move its clients away first. If they are gone, accept this finding.",
+            false => {
+                "Keep a route from it to a backend with a size and a weight above zero until its clients have moved."
+            }
+        };
+        findings.push(Finding {
+            severity: if on_purpose { Severity::Warning } else { Severity::Error },
+            message: prose::paragraph(&[
+                &effect,
+                &cause.unwrap_or_default(),
+                cut.map_or("", |cut| symptom(context, cut)),
+            ]),
+            chain: operation
+                .map(|operation| context.chain_step(operation, "The route goes for good."))
+                .into_iter()
+                .collect(),
+            fixes: vec![fixes::advice(fix)],
+            entry_points: entries,
+            at,
+            ..context.finding(operation.map(|operation| context.id(operation)))
+        });
+    }
+    findings
+}

@@ -1,0 +1,71 @@
+use super::context::grouped;
+use super::cutover::{Cutover, Switch};
+use super::{Context, Rule, fixes, prose};
+use crate::analysis::{Finding, LaneState, Severity};
+use crate::order::OpId;
+use crate::providers;
+use crate::schedule::Millis;
+
+pub const RULE: Rule = Rule {
+    id: "unready-cutover",
+    title: "Unready cutover",
+    severity: "error; warning if a sleep or a provisioner runs before the old backends go",
+    finds: "A served entry point never loses its route, but is left with only backends or links made in this apply, and \
+            nothing waited for the balancer to find them healthy. A shift to backends that were already attached is fine, \
+            and so is an ECS deployment in place. `min_elb_capacity` gates only inline links.",
+    remedy: "Link a group inline and set `min_elb_capacity`; set `wait_for_steady_state` on an ECS service. Instances \
+             cannot wait for health, so add the new one in one apply and remove the old one in the next.",
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let unready = (0..context.entries.len()).filter(|&entry| context.judgements[entry].unready);
+    let told = unready.filter_map(|entry| {
+        let cutover = Cutover::of(context, entry);
+        let at = cutover.longest(LaneState::Unready).map(|(start, _)| start);
+        let cut = cutover.last(false, at.unwrap_or(Millis::MAX))?;
+        let unchecked = || cutover.happening(true).filter(|switch| switch.unchecked);
+        let fresh = unchecked().rfind(|switch| switch.time <= cut.time).or_else(|| unchecked().next())?;
+        Some(((fresh.operation, cut.operation), (entry, fresh, cutover.timeline, at.or(cut.time))))
+    });
+    let mut findings = Vec::new();
+    for ((_, cut), told) in grouped(told) {
+        let (_, fresh, timeline, at) = told[0];
+        let entries = told.iter().map(|&(entry, ..)| entry).collect();
+        findings.push(Finding { timeline, at, ..finding(context, entries, fresh, cut) });
+    }
+    findings
+}
+
+fn finding(context: &Context, entries: Vec<usize>, fresh: Switch, cut: OpId) -> Finding {
+    let backend = context.topology.objects[fresh.hop].change;
+    let chain =
+        context.chain((fresh.operation, "It does not wait for health."), (cut, "The last checked backend goes."));
+    let between = || {
+        context.graph.path(fresh.operation, cut).into_iter().flatten().map(|(step, _)| step).filter(|&step| step != cut)
+    };
+    let pause = [fresh.operation].into_iter().chain(between()).find(|&step| pauses(context, step));
+    let effect = format!(
+        "{} is left with only {}, before anything has seen it pass a health check.",
+        context.labels(&entries),
+        backend.map_or_else(|| "a new target".to_owned(), |id| format!("the newly attached {}", context.name(id))),
+    );
+    let remark = match pause {
+        Some(step) => format!("{} may wait long enough, but plangap cannot tell.", context.name(context.id(step))),
+        None => fixes::idle_wait_remark(context, fresh),
+    };
+    Finding {
+        severity: if pause.is_some() { Severity::Warning } else { Severity::Error },
+        message: prose::paragraph(&[&effect, &remark, "Clients get 502 responses until it is ready."]),
+        chain,
+        fixes: fixes::health_wait(context, fresh).into_iter().chain([fixes::two_applies()]).collect(),
+        entry_points: entries,
+        ..context.finding(backend.into_iter().chain([fresh.operation, cut].map(|step| context.id(step))))
+    }
+}
+
+fn pauses(context: &Context, step: OpId) -> bool {
+    let address = &context.change(step).address;
+    providers::spec(&address.type_name).is_some_and(|spec| spec.sleeps)
+        || context.plan.resource(address).is_some_and(|resource| !resource.provisioners.is_empty())
+}

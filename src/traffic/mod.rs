@@ -1,0 +1,14 @@
+//! Entry points, their routes, and whether each is served in every, some or no order. Knows no resource type.
+
+mod entries;
+mod fallbacks;
+mod judge;
+mod lanes;
+mod roots;
+mod script;
+mod search;
+
+pub use entries::{Entry, Route, find_entries};
+pub use judge::{Doubt, Judge, Judgement, Service};
+pub use lanes::Replay;
+pub use script::Script;

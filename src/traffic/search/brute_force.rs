@@ -1,0 +1,105 @@
+//! Checks the search against every order of small random problems, and against large ones of known shape.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Answer, Fact, Problem};
+
+fn closure(count: usize, edges: &[(usize, usize)]) -> Vec<FixedBitSet> {
+    let mut after = vec![FixedBitSet::with_capacity(count); count];
+    let mut edges = edges.to_vec();
+    edges.sort_unstable();
+    for &(earlier, later) in edges.iter().rev() {
+        let onward = after[later].clone();
+        after[earlier].union_with(&onward);
+        after[earlier].insert(later);
+    }
+    after
+}
+
+fn random_problem(random: &mut fastrand::Rng) -> Problem {
+    let count = random.usize(1..=7);
+    let density = random.f64() * 0.7;
+    let pairs = (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+    let edges: Vec<_> = pairs.filter(|_| random.f64() < density).collect();
+    let mut facts = Vec::new();
+    for _ in 0..random.usize(1..=6) {
+        let mut writes: Vec<_> = (0..random.usize(1..=3)).map(|_| (random.usize(..count), random.bool())).collect();
+        writes.sort_unstable();
+        writes.dedup_by_key(|(event, _)| *event);
+        facts.push(Fact { initially: random.bool(), writes });
+    }
+    let mut routes = Vec::new();
+    for _ in 0..random.usize(1..=4) {
+        routes.push((0..random.usize(1..=3)).map(|_| random.usize(..facts.len())).collect::<Vec<_>>());
+    }
+    routes[0].iter().for_each(|&fact| facts[fact].initially = true);
+    Problem::new(closure(count, &edges), facts, routes)
+}
+
+#[derive(Default)]
+struct Tally {
+    with_gap: usize,
+    without_gap: usize,
+    gaps: Vec<Vec<usize>>,
+}
+
+/// Shares no code with the search: it replays each order from the start.
+fn play_every_order(problem: &Problem, order: &mut Vec<usize>, mut had_gap: bool, tally: &mut Tally) {
+    let value = |fact: &Fact| {
+        let last = order.iter().rev().find_map(|event| fact.writes.iter().find(|write| write.0 == *event));
+        last.map_or(fact.initially, |write| write.1)
+    };
+    if !problem.routes.iter().any(|route| route.iter().all(|&fact| value(&problem.facts[fact]))) {
+        had_gap = true;
+        tally.gaps.push((0..problem.after.len()).filter(|event| order.contains(event)).collect());
+    }
+    let left: Vec<_> = (0..problem.after.len()).filter(|event| !order.contains(event)).collect();
+    if left.is_empty() {
+        *(if had_gap { &mut tally.with_gap } else { &mut tally.without_gap }) += 1;
+    }
+    for &event in left.iter().filter(|&&event| !left.iter().any(|&other| problem.after[other].contains(event))) {
+        order.push(event);
+        play_every_order(problem, order, had_gap, tally);
+        order.pop();
+    }
+}
+
+#[test]
+fn answers_match_every_order_of_small_graphs() {
+    let mut seen = [0; 3];
+    for seed in 0..4000 {
+        let problem = random_problem(&mut fastrand::Rng::with_seed(seed));
+        let mut tally = Tally::default();
+        play_every_order(&problem, &mut Vec::new(), false, &mut tally);
+        let is_gap = |witness: &FixedBitSet| tally.gaps.contains(&witness.ones().collect());
+        match (problem.answer(), tally.with_gap, tally.without_gap) {
+            (Answer::Never, 0, _) => seen[0] += 1,
+            (Answer::Sometimes(witness), 1.., 1..) if is_gap(&witness) => seen[1] += 1,
+            (Answer::Always(witness), _, 0) if is_gap(&witness) => seen[2] += 1,
+            wrong => panic!("seed {seed}: {wrong:?} for {problem:?}"),
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 300), "too few of one kind: {seen:?}");
+}
+
+/// One old and one new route for each of `count` backends, given the events that take down and bring up backend `n`.
+fn replacements(count: usize, events: impl Fn(usize) -> [usize; 2], edges: &[(usize, usize)]) -> Answer {
+    let facts = (0..count).map(events).flat_map(|[down, up]| {
+        [Fact { initially: true, writes: vec![(down, false)] }, Fact { initially: false, writes: vec![(up, true)] }]
+    });
+    let routes = (0..count * 2).map(|fact| vec![fact]).collect();
+    Problem::new(closure(count * 2, edges), facts.collect(), routes).answer()
+}
+
+#[test]
+fn hundreds_of_replaced_backends_are_decided() {
+    const COUNT: usize = 300;
+    let each: Vec<_> = (0..COUNT).map(|backend| (backend, COUNT + backend)).collect();
+    let all: Vec<_> = (0..COUNT).flat_map(|one| (0..COUNT).map(move |other| (one, COUNT + other))).collect();
+    let destroy_first = |backend| [backend, COUNT + backend];
+    let last_creates_first =
+        |backend| if backend + 1 == COUNT { [COUNT + backend, backend] } else { destroy_first(backend) };
+    assert!(matches!(replacements(COUNT, destroy_first, &each), Answer::Sometimes(_)));
+    assert!(matches!(replacements(COUNT, destroy_first, &all), Answer::Always(_)));
+    assert_eq!(replacements(COUNT, last_creates_first, &each), Answer::Never);
+}

@@ -1,0 +1,40 @@
+//! Every recorded case against its `expected.json`, from both inputs.
+
+use plangap::analysis::{Options, Severity};
+use serde_json::Value;
+
+use crate::support::{INPUTS, analyse, corpus, rules};
+
+fn faults(case: &str, input: &str) -> Vec<String> {
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(corpus().join(case).join("expected.json")).unwrap()).unwrap();
+    let field = |name| expected["plan_json"].get(name).filter(|_| input == "plan.json").unwrap_or(&expected[name]);
+    let listed = |name| field(name).as_array().unwrap().iter().map(|rule| rule.as_str().unwrap()).collect::<Vec<_>>();
+    let analysis = analyse(case, input, &Options::default());
+    let found = rules(&analysis);
+
+    let mut faults = Vec::new();
+    faults.extend(listed("must").iter().filter(|rule| !found.contains(rule)).map(|rule| format!("missed {rule}")));
+    faults.extend(listed("must_not").iter().filter(|rule| found.contains(rule)).map(|rule| format!("false {rule}")));
+    if !field("gap").is_null() && *field("gap") != serde_json::to_value(analysis.gap).unwrap() {
+        faults.push(format!("gap {:?}, not {}", analysis.gap, field("gap")));
+    }
+    for finding in &analysis.findings {
+        if finding.fixes.is_empty()
+            || finding.resources.is_empty()
+            || finding.severity == Severity::Error && finding.chain.is_empty()
+        {
+            faults.push(format!("{} lacks a resource, a chain or a fix", finding.rule));
+        }
+    }
+    faults.into_iter().map(|fault| format!("{case}/{input}: {fault}")).collect()
+}
+
+#[test]
+fn verdicts_match_the_recordings() {
+    let cases = std::fs::read_dir(corpus()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let cases: Vec<_> = cases.filter(|case| corpus().join(case).is_dir()).collect();
+    assert!(cases.len() >= 50);
+    let faults: Vec<_> = cases.iter().flat_map(|case| INPUTS.iter().flat_map(|input| faults(case, input))).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

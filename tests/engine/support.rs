@@ -1,0 +1,26 @@
+use std::path::PathBuf;
+
+use plangap::analysis::{Analysis, Finding, Options};
+use plangap::input::{self, Document};
+use plangap::plan::Plan;
+
+pub const INPUTS: [&str; 2] = ["plan.json", "plan.tfplan"];
+
+pub fn corpus() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/corpus/aws")
+}
+
+pub fn read(bytes: Vec<u8>) -> Plan {
+    match input::read(bytes).unwrap().pop() {
+        Some(Document::Plan(plan)) => plan,
+        _ => panic!("not a plan"),
+    }
+}
+
+pub fn analyse(case: &str, input: &str, options: &Options) -> Analysis {
+    plangap::engine::analyse(&read(std::fs::read(corpus().join(case).join(input)).unwrap()), options).unwrap()
+}
+
+pub fn rules(analysis: &Analysis) -> Vec<&str> {
+    analysis.findings.iter().map(|finding: &Finding| finding.rule.as_str()).collect()
+}
