@@ -81,7 +81,6 @@ impl Snapshot {
 
     /// Opens a link or the text of a snapshot file.
     pub fn open(text: &str) -> Result<Self, Error> {
-        let text = text.trim_start_matches('\u{feff}');
         wire::read(if is_link(text) { fragment::decode(text) } else { file::decode(text) }?)
     }
 

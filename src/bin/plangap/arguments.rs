@@ -1,0 +1,184 @@
+//! What the command line accepts. The comments here are its `--help`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use plangap::analysis::{Acceptance, DurationOverride, Options, Severity, StepName};
+
+use crate::values;
+
+const AFTER_HELP: &str = "\
+Example:
+  terraform plan -out plan.tfplan && plangap check plan.tfplan
+
+Exit status:
+  0  done
+  1  check has a finding at or above --fail-on, or its verdict is unknown
+  2  unusable input or usage";
+
+#[derive(Parser)]
+#[command(name = "plangap", version, about, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say whether traffic will drop, why, and what prevents it
+    Check(Check),
+    /// Print which steps of the apply wait for which
+    Graph(Graph),
+    /// Print when each step is expected to run, under the state of each entry point
+    Timeline(Timeline),
+    /// Print a link that shows the verdict and the timeline, without the plan
+    Link(Link),
+    /// Print what a link would hold, uncut, as a file that the page and plangap open
+    Snapshot(Sharing),
+    /// Print a script that completes plangap's options in a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// How to print the answer
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: CheckFormat,
+    /// The least severe finding that makes the exit status 1
+    #[arg(long, value_enum, default_value = "error")]
+    pub fail_on: FailOn,
+    /// Where your plangap page is; adds a link to the report
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// The root module's directory in the repository, for the file names in SARIF
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub source_dir: String,
+    #[command(flatten)]
+    pub sharing: Sharing,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    /// How to print the graph
+    #[arg(long, value_enum, default_value = "json")]
+    pub format: GraphFormat,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Timeline {
+    /// How to print the schedule
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: TimelineFormat,
+    /// Show the Nth order in which a possible gap opens, instead of the expected order
+    #[arg(long, value_name = "N")]
+    pub witness: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// Where your plangap page is
+    #[arg(long, value_name = "URL")]
+    pub base_url: String,
+    /// Print everything that the link holds, as JSON, instead of the link
+    #[arg(long)]
+    pub show_contents: bool,
+    #[command(flatten)]
+    pub sharing: Sharing,
+}
+
+/// What every command that passes on findings takes.
+#[derive(Args)]
+pub struct Sharing {
+    /// Keep a known finding visible without failing the check (repeatable)
+    #[arg(long, value_name = "RULE:ADDRESS", value_parser = values::acceptance)]
+    pub accept: Vec<Acceptance>,
+    /// A file of accepted findings [default: plangap.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Replace names, instance keys, host names and paths with neutral ones
+    #[arg(long, alias = "anonymize")]
+    pub anonymise: bool,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+/// What every command takes.
+#[derive(Args)]
+pub struct Input {
+    /// A saved plan, `terraform show -json` output, a link or a snapshot; - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Take only the Nth of several plans
+    #[arg(long, value_name = "N")]
+    pub plan: Option<NonZeroUsize>,
+    /// Steps that run at once, as in `terraform apply -parallelism` [default: 10]
+    #[arg(long, value_name = "N")]
+    parallelism: Option<NonZeroUsize>,
+    /// How long a kind of step takes, such as aws_instance:destroy=40 (repeatable)
+    #[arg(long = "duration", value_name = "TYPE:ACTION=SECONDS", value_parser = values::duration)]
+    durations: Vec<DurationOverride>,
+    /// Preview create_before_destroy on a resource, named without instance keys (repeatable)
+    #[arg(long, value_name = "ADDRESS")]
+    create_before_destroy: Vec<String>,
+    /// Show what happens if this step fails, such as aws_instance.web:create
+    #[arg(long, value_name = "ADDRESS[:ACTION]", value_parser = values::step)]
+    fail_step: Option<StepName>,
+}
+
+impl Input {
+    /// `options`, with what the command line sets.
+    pub fn options(&self, mut options: Options) -> Options {
+        options.parallelism = self.parallelism.map_or(options.parallelism, NonZeroUsize::get);
+        options.durations.clone_from(&self.durations);
+        options.create_before_destroy.clone_from(&self.create_before_destroy);
+        options.fail_step.clone_from(&self.fail_step);
+        options
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+    Markdown,
+    Sarif,
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphFormat {
+    Json,
+    Dot,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TimelineFormat {
+    Text,
+    Json,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+impl FailOn {
+    pub fn threshold(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Never => None,
+        }
+    }
+}

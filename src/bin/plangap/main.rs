@@ -1,0 +1,28 @@
+//! The command line: reads files, asks the library, prints its answer.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod arguments;
+#[cfg(not(target_arch = "wasm32"))]
+mod commands;
+#[cfg(not(target_arch = "wasm32"))]
+mod config;
+#[cfg(not(target_arch = "wasm32"))]
+mod files;
+#[cfg(not(target_arch = "wasm32"))]
+mod output;
+#[cfg(not(target_arch = "wasm32"))]
+mod values;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    const UNUSABLE_INPUT: u8 = 2;
+
+    commands::run(<arguments::Arguments as clap::Parser>::parse().command).unwrap_or_else(|error| {
+        output::remark("error", &format!("{error:#}"));
+        UNUSABLE_INPUT.into()
+    })
+}
+
+/// Lets `--all-targets` build for the browser.
+#[cfg(target_arch = "wasm32")]
+fn main() {}

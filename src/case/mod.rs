@@ -1,0 +1,148 @@
+//! The one way from files to an [`Analysis`], for the page and the command line.
+
+mod sharing;
+
+use sha2::{Digest, Sha256};
+pub use sharing::Shareables;
+
+use crate::analysis::{Analysis, Options};
+use crate::engine;
+use crate::input::{self, Document};
+use crate::plan::Plan;
+use crate::report::{Part, words};
+use crate::share::{self, Snapshot, View};
+
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Files that belong together, read once and analysed as often as the options change.
+pub struct Case {
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    name: String,
+    content: Content,
+}
+
+enum Content {
+    /// With the hash of the file that it came from.
+    Plan(Box<Plan>, String),
+    Snapshot(Box<Snapshot>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{name}: {cause}")]
+    Unreadable { name: String, cause: input::Error },
+    #[error("{name}: {cause}")]
+    BadSnapshot { name: String, cause: share::Error },
+    #[error("{name}: {cause}")]
+    Unanalysable { name: String, cause: engine::Error },
+    #[error(transparent)]
+    Unshareable(#[from] share::Error),
+    #[error("That needs the plan itself. A link or snapshot holds only the verdict and the previews of its fixes.")]
+    NeedsPlan,
+    #[error("No plan was given. Make one with `terraform plan -out plan.tfplan`.")]
+    NoPlan,
+    #[error("There is no plan {}: the input holds {count}.", index + 1)]
+    NoSuchPlan { index: usize, count: usize },
+}
+
+impl Case {
+    /// Holds at least one plan on success.
+    pub fn open(files: Vec<File>) -> Result<Self, Error> {
+        let mut case = Self { entries: Vec::new() };
+        for file in files {
+            if Snapshot::recognises(&file.bytes) { case.add_snapshot(file) } else { case.add_documents(file) }?;
+        }
+        if case.entries.is_empty() { Err(Error::NoPlan) } else { Ok(case) }
+    }
+
+    fn add_documents(&mut self, File { name, bytes }: File) -> Result<(), Error> {
+        let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let documents = input::read(bytes).map_err(|cause| Error::Unreadable { name: name.clone(), cause })?;
+        let count = documents.len();
+        for (index, document) in documents.into_iter().enumerate() {
+            let name = if count == 1 { name.clone() } else { format!("{name} (plan {} of {count})", index + 1) };
+            match document {
+                Document::Plan(plan) => {
+                    self.entries.push(Entry { name, content: Content::Plan(Box::new(plan), hash.clone()) });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_snapshot(&mut self, File { name, bytes }: File) -> Result<(), Error> {
+        let text = input::decode(&bytes);
+        let snapshot = Snapshot::open(&text).map_err(|cause| Error::BadSnapshot { name: name.clone(), cause })?;
+        self.entries.push(Entry { name, content: Content::Snapshot(Box::new(snapshot)) });
+        Ok(())
+    }
+
+    /// Links and snapshots count as plans.
+    pub fn plan_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The file that a plan came from, and its place there if the file holds several.
+    pub fn name(&self, index: usize) -> &str {
+        self.entries.get(index).map_or("", |entry| &entry.name)
+    }
+
+    /// None for a link or snapshot.
+    pub fn plan(&self, index: usize) -> Option<&Plan> {
+        match &self.entries.get(index)?.content {
+            Content::Plan(plan, _) => Some(plan),
+            Content::Snapshot(_) => None,
+        }
+    }
+
+    /// What to show first: for a link or snapshot, what its sender had on screen.
+    pub fn opening(&self, index: usize) -> (Options, View) {
+        match self.entries.get(index).map(|entry| &entry.content) {
+            Some(Content::Snapshot(snapshot)) => (snapshot.options(), snapshot.view.clone()),
+            _ => Default::default(),
+        }
+    }
+
+    pub fn analyse(&self, index: usize, options: &Options) -> Result<Analysis, Error> {
+        let Entry { name, content } = self.entry(index)?;
+        match content {
+            Content::Plan(plan, hash) => {
+                let mut analysis = engine::analyse(plan, options)
+                    .map_err(|cause| Error::Unanalysable { name: name.clone(), cause })?;
+                analysis.source.hash = Some(hash.clone());
+                Ok(analysis)
+            }
+            Content::Snapshot(snapshot) => {
+                let mut analysis = snapshot.answer(options).ok_or(Error::NeedsPlan)?.clone();
+                // Accepting the findings that a cut link kept would pass the check for those that it left out.
+                if analysis.source.left_out.is_empty() {
+                    analysis.accept(&options.accepted);
+                }
+                Ok(analysis)
+            }
+        }
+    }
+
+    /// The analysis for a report. That of a trial comes with the plan as it stands.
+    pub fn part(&self, index: usize, options: &Options) -> Result<Part, Error> {
+        let analysis = self.analyse(index, options)?;
+        let before = options.is_trial().then(|| self.analyse(index, &options.without_trial())).transpose()?;
+        let change = words::trial(&options.create_before_destroy, options.fail_step.as_ref());
+        Ok(Part {
+            name: self.name(index).to_owned(),
+            analysis,
+            trial: before.map(|before| (change, before)),
+            link: None,
+        })
+    }
+
+    fn entry(&self, index: usize) -> Result<&Entry, Error> {
+        self.entries.get(index).ok_or(Error::NoSuchPlan { index, count: self.plan_count() })
+    }
+}
