@@ -1,3 +1,5 @@
 mod corpus;
 mod manual;
+mod story;
 mod support;
+mod what_if;

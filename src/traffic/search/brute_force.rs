@@ -26,7 +26,9 @@ fn random_problem(random: &mut fastrand::Rng) -> Problem {
         let mut writes: Vec<_> = (0..random.usize(1..=3)).map(|_| (random.usize(..count), random.bool())).collect();
         writes.sort_unstable();
         writes.dedup_by_key(|(event, _)| *event);
-        facts.push(Fact { initially: random.bool(), writes });
+        // Half are like most real facts: they flip once.
+        let flips_once = Fact { initially: !writes[0].1, writes: vec![writes[0]] };
+        facts.push(if random.bool() { flips_once } else { Fact { initially: random.bool(), writes } });
     }
     let mut routes = Vec::new();
     for _ in 0..random.usize(1..=4) {
@@ -67,7 +69,7 @@ fn play_every_order(problem: &Problem, order: &mut Vec<usize>, mut had_gap: bool
 #[test]
 fn answers_match_every_order_of_small_graphs() {
     let mut seen = [0; 3];
-    for seed in 0..4000 {
+    for seed in 0..8000 {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed));
         let mut tally = Tally::default();
         play_every_order(&problem, &mut Vec::new(), false, &mut tally);
