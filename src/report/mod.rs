@@ -60,7 +60,7 @@ fn runs(lane: &Lane) -> Vec<Span> {
 }
 
 /// The right edge of a chart, never zero. Backends can stay unready after the last step has ended.
-fn horizon(timeline: &Timeline) -> Millis {
+pub fn horizon(timeline: &Timeline) -> Millis {
     let last_changes = timeline.lanes.iter().filter_map(|lane| lane.spans.last()).map(|span| span.start);
     last_changes.fold(timeline.length, Millis::max).max(1)
 }

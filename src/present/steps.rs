@@ -1,0 +1,82 @@
+//! One operation: its name, and where it stands at a moment.
+
+use super::time::Moment;
+use crate::analysis::{Analysis, Fate, Timeline};
+use crate::order::{OpId, Verb};
+use crate::report::words;
+use crate::schedule::Millis;
+
+/// One character wide, unlike the signs in a plan's text.
+pub fn sign(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Read => "≤",
+        Verb::Destroy => "−",
+        other => words::sign(other),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Waiting,
+    /// Its dependencies have ended, and every slot is taken.
+    Queued,
+    Running,
+    Done,
+    Failed,
+    NeverRuns,
+}
+
+impl Progress {
+    pub fn of(analysis: &Analysis, timeline: &Timeline, operation: OpId, now: Moment) -> Self {
+        match timeline.slots[operation] {
+            None => Self::NeverRuns,
+            Some(slot) if now < slot.ready as f64 => Self::Waiting,
+            Some(slot) if now < slot.start as f64 => Self::Queued,
+            Some(slot) if now < slot.end as f64 => Self::Running,
+            Some(_) if matches!(analysis.operations[operation].fate, Fate::Fails(_)) => Self::Failed,
+            Some(_) => Self::Done,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::NeverRuns => "never-runs",
+        }
+    }
+}
+
+/// When the object that this operation destroys is set aside for its successor.
+pub fn deposed_from(analysis: &Analysis, timeline: &Timeline, destroy: OpId) -> Option<Moment> {
+    let operation = &analysis.operations[destroy];
+    if operation.deposed.is_some() {
+        return Some(Moment::NEG_INFINITY);
+    }
+    let create = operation.partner.filter(|_| operation.deposes)?;
+    // A create that fails puts the old object back.
+    let succeeds = !matches!(analysis.operations[create].fate, Fate::Fails(_));
+    timeline.slots[create].filter(|_| succeeds).map(|slot| slot.start as f64)
+}
+
+/// For the create of a destroy-first replacement: since when there has been no object.
+pub fn absent_from(analysis: &Analysis, timeline: &Timeline, create: OpId) -> Option<Millis> {
+    let destroy = analysis.operations[create].partner?;
+    let old = &analysis.operations[destroy];
+    let goes_first = old.verb == Verb::Destroy && !old.deposes && !matches!(old.fate, Fate::Fails(_));
+    timeline.slots[destroy].filter(|_| goes_first).map(|slot| slot.start)
+}
+
+/// The chain of dependencies that ends last, from its first step.
+pub fn critical_path(timeline: &Timeline) -> Vec<OpId> {
+    let ends = timeline.slots.iter().enumerate().filter_map(|(operation, slot)| Some((slot.as_ref()?.end, operation)));
+    let last = ends.max().map(|(_, operation)| operation);
+    let mut path: Vec<_> = std::iter::successors(last, |&operation| timeline.slots[operation]?.unlocked_by)
+        .take(timeline.slots.len())
+        .collect();
+    path.reverse();
+    path
+}

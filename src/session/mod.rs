@@ -1,0 +1,60 @@
+//! The worker's side of the page: it keeps the opened files and answers questions about them.
+
+mod protocol;
+
+pub use protocol::{PlanChoice, Reply, Request, Response, decode, encode};
+
+use crate::case::{Case, File};
+use crate::inspect;
+use crate::plan::Plan;
+
+#[derive(Default)]
+pub struct Session {
+    case: Option<Case>,
+}
+
+impl Session {
+    /// `files` are those that the page sent along with the request.
+    pub fn answer(&mut self, request: Request, files: Vec<File>) -> Reply {
+        match request {
+            Request::Open => {
+                let case = Case::open(files).map_err(|error| error.to_string())?;
+                Ok(Response::Opened(choices(self.case.insert(case))))
+            }
+            Request::Analyse { plan, options } => {
+                let analysis = self.case()?.analyse(plan, &options).map_err(|error| error.to_string())?;
+                Ok(Response::Analysis(Box::new(analysis)))
+            }
+            Request::Changes { plan } => Ok(Response::Changes(inspect::summaries(self.plan(plan)?))),
+            Request::Detail { plan, change, reveal } => {
+                let detail = inspect::detail(self.plan(plan)?, change, reveal);
+                Ok(Response::Detail(detail.ok_or("The plan has no such change.")?))
+            }
+            Request::Share { plan, options, view, anonymise, base_url } => {
+                let made = self.case()?.share(plan, &options, view, anonymise, &base_url);
+                Ok(Response::Shareables(Box::new(made.map_err(|error| error.to_string())?)))
+            }
+        }
+    }
+
+    fn plan(&self, index: usize) -> Result<&Plan, String> {
+        self.case()?
+            .plan(index)
+            .ok_or_else(|| "A link or snapshot holds no attributes. Open the plan to see them.".to_owned())
+    }
+
+    fn case(&self) -> Result<&Case, String> {
+        self.case.as_ref().ok_or_else(|| "No plan is open.".to_owned())
+    }
+}
+
+/// Several plans are all analysed up front, so that a clear first one cannot hide an outage in the second.
+fn choices(case: &Case) -> Vec<PlanChoice> {
+    let count = case.plan_count();
+    let choice = |plan: usize| {
+        let (options, view) = case.opening(plan);
+        let analysis = (count > 1).then(|| case.analyse(plan, &options.without_trial()).ok()).flatten();
+        PlanChoice { label: case.name(plan).to_owned(), verdict: analysis.map(|found| found.verdict), options, view }
+    };
+    (0..count).map(choice).collect()
+}

@@ -1,0 +1,18 @@
+//! Browser capabilities, one a file. Whatever registers a callback also removes it when its component goes.
+
+pub mod clipboard;
+pub mod crash;
+pub mod download;
+pub mod events;
+pub mod fetch;
+pub mod frames;
+pub mod location;
+pub mod size;
+pub mod worker;
+
+use leptos::prelude::*;
+
+/// Drops `guard` when the current component is removed.
+fn keep_while_mounted<T: 'static>(guard: T) {
+    StoredValue::new_local(guard);
+}

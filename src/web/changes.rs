@@ -1,0 +1,93 @@
+//! The Changes view: every changed, moved, imported or drifted resource, beside the diff of the selected one.
+
+use leptos::prelude::*;
+use plangap::inspect::{Detail, Summary};
+use plangap::present::rows::matches;
+use plangap::session::{Request, Response};
+
+use crate::diff;
+use crate::keys::on_key;
+use crate::review::Review;
+use crate::virtual_list::VirtualList;
+use crate::widgets::{answer, breakable, source_line, tail, verb_sign};
+
+const ROW_HEIGHT: f64 = 26.0;
+
+#[component]
+pub fn Changes(review: Review) -> impl IntoView {
+    let app = review.app;
+    let all = app.asked(
+        move || Request::Changes { plan: app.plan.get_untracked() },
+        |response| if let Response::Changes(changes) = response { Some(changes) } else { None },
+    );
+    answer(all, move |all| list_and_detail(review, StoredValue::new(all.clone())))
+}
+
+fn list_and_detail(review: Review, all: StoredValue<Vec<Summary>>) -> AnyView {
+    if all.read_value().is_empty() {
+        return view! { <p class="empty-view">"This plan changes nothing."</p> }.into_any();
+    }
+    let listed = Memo::new(move |_| {
+        let (all, search) = (all.read_value(), review.app.search.get());
+        (0..all.len()).filter(|&at| matches(&all[at].address, &search)).collect::<Vec<_>>()
+    });
+    let selected = Signal::derive(move || {
+        let (all, change) = (all.read_value(), review.change.get()?);
+        listed.read().iter().position(|&at| all[at].change == change)
+    });
+    on_key(move |key| {
+        let next = match key {
+            "]" => selected.get().map_or(0, |row| row + 1),
+            "[" => selected.get().unwrap_or(0).saturating_sub(1),
+            _ => return false,
+        };
+        if let Some(&at) = listed.read().get(next) {
+            review.choose_change(all.read_value()[at].change);
+        }
+        true
+    });
+    let row = Callback::new(move |index: usize| Some(row(review, &all.read_value()[*listed.read().get(index)?])));
+    let shown =
+        Memo::new(move |_| review.change.get().or_else(|| Some(all.read_value()[*listed.read().first()?].change)));
+    let detail = move || match shown.get() {
+        Some(change) => answer(diff::ask_for_detail(review.app, change), move |found| detail(review, found)),
+        None => view! { <p class="empty-view">"No change matches the search."</p> }.into_any(),
+    };
+    let reveal = Signal::derive(move || selected.get().map(|row| row..=row));
+    let count = Signal::derive(move || listed.read().len());
+    view! {
+        <div class="changes">
+            <VirtualList class="change-list" label="Changes" row_height=ROW_HEIGHT count reveal row />
+            <div class="change-detail card" tabindex="0" role="group" aria-label="Attributes">{detail}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn row(review: Review, summary: &Summary) -> AnyView {
+    let change = summary.change;
+    view! {
+        <button
+            class="change"
+            class:selected=move || review.change.get() == Some(change)
+            tabindex="-1"
+            title=summary.address.clone()
+            on:click=move |_| review.choose_change(change)
+        >
+            <span class="signs">{summary.verbs.iter().copied().map(verb_sign).collect::<Vec<_>>()}</span>
+            {tail(&summary.address)}
+            {summary.tags.iter().map(|tag| view! { <span class="tag">{tag.clone()}</span> }).collect::<Vec<_>>()}
+        </button>
+    }
+    .into_any()
+}
+
+fn detail(review: Review, detail: &Detail) -> AnyView {
+    view! {
+        <h2>{breakable(&detail.address)}</h2>
+        {source_line(detail.source.as_ref())}
+        {diff::notes(detail)}
+        {diff::lines(review.app, detail, usize::MAX)}
+    }
+    .into_any()
+}

@@ -1,0 +1,85 @@
+//! The worker that holds one set of opened files.
+//!
+//! Each set gets a worker of its own. A refusal, a crash or a cancel then costs nothing that was open before, and
+//! closing a large plan gives its memory back.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use plangap::analysis::{Analysis, Options};
+use plangap::session::{Reply, Request, Response, decode, encode};
+use web_sys::File;
+
+use crate::browser::worker::{Ended, Program, Worker};
+
+pub struct Answer {
+    pub plan: usize,
+    pub options: Options,
+    pub analysis: Analysis,
+    /// For a preview, the plan as it stands.
+    pub baseline: Option<Analysis>,
+}
+
+pub struct Engine {
+    program: Program,
+    files: Vec<File>,
+    worker: RefCell<Option<Rc<Worker>>>,
+}
+
+impl Engine {
+    pub fn new(program: Program, files: Vec<File>) -> Self {
+        Self { program, files, worker: RefCell::default() }
+    }
+
+    /// Starts a worker and has it read the files.
+    pub async fn open(&self) -> Reply {
+        let started = Rc::new(self.program.start().await?);
+        // Two requests may have found the worker stopped at once; the first to get here restarts it for both.
+        let worker = self.running().unwrap_or(started);
+        self.worker.replace(Some(Rc::clone(&worker)));
+        exchange(&worker, &Request::Open, &self.files).await
+    }
+
+    /// After a cancel or a crash the files are read again first.
+    pub async fn ask(&self, request: &Request) -> Reply {
+        if self.running().is_none() {
+            self.open().await.inspect_err(|_| self.stop())?;
+        }
+        exchange(&*self.running().ok_or(CANCELLED)?, request, &[]).await
+    }
+
+    pub async fn answer(&self, plan: usize, options: Options) -> Result<Answer, String> {
+        let baseline = if options.is_trial() { Some(self.analyse(plan, options.without_trial()).await?) } else { None };
+        Ok(Answer { analysis: self.analyse(plan, options.clone()).await?, plan, options, baseline })
+    }
+
+    async fn analyse(&self, plan: usize, options: Options) -> Result<Analysis, String> {
+        match self.ask(&Request::Analyse { plan, options }).await? {
+            Response::Analysis(analysis) => Ok(*analysis),
+            _ => Err(UNEXPECTED.to_owned()),
+        }
+    }
+
+    pub fn stop(&self) {
+        if let Some(worker) = self.worker.take() {
+            worker.stop();
+        }
+    }
+
+    fn running(&self) -> Option<Rc<Worker>> {
+        self.worker.borrow().clone().filter(|worker| worker.is_running())
+    }
+}
+
+pub const UNEXPECTED: &str = "The engine gave an answer to another question. Reload the page.";
+const CANCELLED: &str = "Cancelled.";
+const CRASHED: &str = "The engine stopped before it had an answer, perhaps for lack of memory. \
+    Try `plangap check` on the command line.";
+
+async fn exchange(worker: &Worker, request: &Request, files: &[File]) -> Reply {
+    match worker.ask(&encode(request), files).await {
+        Ok(bytes) => decode(&bytes)?,
+        Err(Ended::Stopped) => Err(CANCELLED.to_owned()),
+        Err(Ended::Crashed) => Err(CRASHED.to_owned()),
+    }
+}

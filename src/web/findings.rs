@@ -1,0 +1,142 @@
+//! The findings, as cards. The selected one shows its cause and its fixes.
+
+use leptos::prelude::*;
+use plangap::analysis::{ChainStep, Finding, Fix, Severity};
+use plangap::present::findings::fold;
+use plangap::present::names::shared_module;
+use plangap::report::words::{self, clock};
+
+use crate::acceptance::acceptance;
+use crate::review::Review;
+use crate::what_if::preview_button;
+use crate::widgets::{aria, breakable, code_block, prose, prose_within, source_line};
+
+/// Long lists of sentences show this many, and say how many more there are.
+const SENTENCE_LIMIT: usize = 12;
+
+#[component]
+pub fn Findings(review: Review) -> impl IntoView {
+    let analysis = review.analysis();
+    let unknowns = (!analysis.unknowns.is_empty()).then(|| {
+        view! {
+            <article class="card" data-tone="warn">
+                <h2>"What plangap cannot tell"</h2>
+                {sentences(&analysis.unknowns)}
+            </article>
+        }
+    });
+    let nothing = (analysis.findings.is_empty() && unknowns.is_none()).then(|| {
+        view! {
+            <article class="card">
+                <h2>"No findings"</h2>
+                <p class="muted">"None of plangap's rules applies to this plan."</p>
+            </article>
+        }
+    });
+    let cards = fold(&analysis).into_iter().map(|members| card(review, members)).collect::<Vec<_>>();
+    view! { <section class="findings" aria-label="Findings" tabindex="0">{unknowns}{cards}{nothing}</section> }
+}
+
+pub fn sentences(all: &[String]) -> AnyView {
+    let items = all.iter().take(SENTENCE_LIMIT).map(|text| view! { <li>{prose(text)}</li> }).collect::<Vec<_>>();
+    let more =
+        (all.len() > SENTENCE_LIMIT).then(|| view! { <li>{format!("And {} more.", all.len() - SENTENCE_LIMIT)}</li> });
+    view! { <ul class="sentences">{items}{more}</ul> }.into_any()
+}
+
+/// One card for one finding, or for many alike, of which it shows one at a time.
+fn card(review: Review, members: Vec<usize>) -> AnyView {
+    let analysis = review.analysis();
+    let first = &analysis.findings[members[0]];
+    let count = members.len();
+    let members = StoredValue::new(members);
+    let selected = Memo::new(move |_| members.read_value().binary_search(&review.finding.get()?).ok());
+    let shown = Memo::new(move |before| selected.get().or(before.copied()).unwrap_or(0));
+    let read = move |draw: fn(Review, &Finding) -> AnyView| {
+        draw(review, &review.analysis().findings[members.read_value()[shown.get()]])
+    };
+    let turn = move |by: usize| review.choose_finding(members.read_value()[(shown.get_untracked() + by) % count]);
+
+    let tone = match first.severity {
+        _ if first.accepted => "plain",
+        Severity::Error => "bad",
+        Severity::Warning => "warn",
+        Severity::Note => "plain",
+    };
+    let pager = (count > 1).then(|| {
+        view! {
+            <div class="pager">
+                <span>{move || format!("{} of {count} alike", shown.get() + 1)}</span>
+                <button class="small" aria-label="Previous alike finding" on:click=move |_| turn(count - 1)>"‹"</button>
+                <button class="small" aria-label="Next alike finding" on:click=move |_| turn(1)>"›"</button>
+            </div>
+        }
+    });
+    let is_open = Memo::new(move |_| selected.get().is_some());
+    view! {
+        <article class="card finding" class:selected=move || is_open.get() data-tone=tone data-rule=first.rule.clone()>
+            <h2>
+                <button aria-expanded=move || aria(is_open.get()) on:click=move |_| turn(0)>
+                    <span>{first.title.clone()}</span>
+                    <span class="badge">{first.accepted.then_some("accepted ")}{words::severity(first.severity)}</span>
+                </button>
+            </h2>
+            {pager}
+            {move || read(outline)}
+            {move || is_open.get().then(|| read(details))}
+        </article>
+    }
+    .into_any()
+}
+
+fn outline(review: Review, finding: &Finding) -> AnyView {
+    let analysis = review.analysis();
+    let module = shared_module(&analysis, finding);
+    let when = finding.at.map(|at| match finding.length {
+        Some(lasts) => format!("{} to {}", clock(at), clock(at + lasts)),
+        None => format!("from {}", clock(at)),
+    });
+    view! {
+        <p class="when muted">{when}" "{(!module.is_empty()).then(|| breakable(&format!("in {module}")))}</p>
+        <p class="message">{prose_within(&finding.message, module)}</p>
+    }
+    .into_any()
+}
+
+fn details(review: Review, finding: &Finding) -> AnyView {
+    let analysis = review.analysis();
+    let module = shared_module(&analysis, finding);
+    let step = |step: &ChainStep| {
+        let id = step.operation;
+        view! {
+            <li>
+                <button
+                    class:selected=move || review.operation.get() == Some(id)
+                    on:click=move |_| review.choose_operation(id)
+                    on:pointerenter=move |_| review.hovered.set(Some(id))
+                    on:pointerleave=move |_| review.hovered.set(None)
+                >
+                    {prose_within(&step.text, module)}
+                </button>
+            </li>
+        }
+    };
+    let fix = |fix: &Fix| {
+        view! {
+            <div class="fix">
+                <p>{prose_within(&fix.text, module)}</p>
+                {fix.code.clone().map(code_block)}
+                {preview_button(review.app, fix.create_before_destroy.clone())}
+            </div>
+        }
+    };
+    view! {
+        <h3 hidden=finding.chain.is_empty()>"Why"</h3>
+        <ol class="chain">{finding.chain.iter().map(step).collect::<Vec<_>>()}</ol>
+        <h3 hidden=finding.fixes.is_empty()>"Fix"</h3>
+        {finding.fixes.iter().map(fix).collect::<Vec<_>>()}
+        {source_line(finding.source.as_ref())}
+        <div class="acceptance">{(!review.is_shared()).then(|| acceptance(review.app, finding))}</div>
+    }
+    .into_any()
+}

@@ -1,0 +1,58 @@
+//! The bar at the top: what is open, and the ways to open something else.
+
+use leptos::prelude::*;
+use plangap::analysis::Analysis;
+use plangap::order::Verb;
+use plangap::present::steps::sign;
+use plangap::report::words;
+
+use crate::app::App;
+use crate::keys::KEYS_DIALOG;
+use crate::opening::pick_files;
+use crate::sharing::ShareButtons;
+use crate::welcome::{EXAMPLES_DIALOG, Examples};
+use crate::widgets::{dialog, show_dialog};
+
+#[component]
+pub fn Header(app: App) -> impl IntoView {
+    let is_empty = move || app.review.read().is_none();
+    view! {
+        <header>
+            <span class="brand"><img src="icon.svg" alt="" width="20" height="20" />"plangap"</span>
+            <span class="file clip" title=move || app.title.get()>{move || app.title.get()}</span>
+            <span class="facts clip muted">{move || app.review.get().map(|review| facts(&review.analysis()))}</span>
+            <div class="buttons">
+                <button class="quiet wide-only" hidden=is_empty on:click=|_| show_dialog(EXAMPLES_DIALOG)>"Examples"</button>
+                <button hidden=is_empty on:click=|_| pick_files()>"Open…"</button>
+                <ShareButtons app />
+                <button class="quiet icon" aria-label="Switch between light and dark" on:click=|_| switch_theme()>
+                    <span class="theme-mark"></span>
+                </button>
+                <button class="quiet icon wide-only" aria-label="List the keys" on:click=|_| show_dialog(KEYS_DIALOG)>"?"</button>
+            </div>
+        </header>
+        {move || (!is_empty()).then(|| dialog(EXAMPLES_DIALOG, "Examples", view! { <Examples app /> }.into_any()))}
+    }
+}
+
+fn facts(analysis: &Analysis) -> String {
+    let source = &analysis.source;
+    let tool = [source.tool.name(), source.tool_version.as_deref().unwrap_or("")].join(" ");
+    let order = words::order(source.order);
+    if source.shared {
+        // A link may hold only some of the steps.
+        return format!("{} · {order} order", tool.trim_end());
+    }
+    let counts = [Verb::Create, Verb::Update, Verb::Destroy].map(|verb| {
+        format!("{}{}", sign(verb), analysis.operations.iter().filter(|operation| operation.verb == verb).count())
+    });
+    format!("{} · {order} order · {} · stays in this browser", tool.trim_end(), counts.join(" "))
+}
+
+pub fn switch_theme() {
+    let root = gloo::utils::document_element();
+    let system_is_dark =
+        matches!(window().match_media("(prefers-color-scheme: dark)"), Ok(Some(query)) if query.matches());
+    let is_dark = root.get_attribute("data-theme").map_or(system_is_dark, |theme| theme == "dark");
+    _ = root.set_attribute("data-theme", if is_dark { "light" } else { "dark" });
+}

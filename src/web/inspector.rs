@@ -1,0 +1,93 @@
+//! The selected step: what it is, what it waits for and what it holds back.
+
+use leptos::prelude::*;
+use plangap::analysis::Fate;
+use plangap::order::OpId;
+use plangap::present::names::short_name;
+use plangap::present::neighbours::{Neighbour, Side, neighbours, reason};
+
+use crate::diff;
+use crate::duration::Duration;
+use crate::overview::overview;
+use crate::review::Review;
+use crate::views::Tab;
+use crate::what_if::{failure_button, preview_button};
+use crate::widgets::{answer, breakable, prose, source_line, step_link, verb_sign};
+
+const DIFF_LIMIT: usize = 3;
+const NEIGHBOUR_LIMIT: usize = 20;
+
+#[component]
+pub fn Inspector(review: Review) -> impl IntoView {
+    view! {
+        <section class="inspector card" class:open=move || review.operation.get().is_some() aria-label="Inspector" tabindex="0">
+            {move || review.operation.get().map_or_else(|| overview(review), |id| step(review, id))}
+        </section>
+    }
+}
+
+fn step(review: Review, id: OpId) -> AnyView {
+    let analysis = review.analysis();
+    let operation = &analysis.operations[id];
+    let is_create_first =
+        operation.deposes || operation.partner.is_some_and(|other| analysis.operations[other].deposes);
+    let detail = diff::ask_for_detail(review.app, operation.change);
+    let attributes = answer(detail, move |detail| {
+        // The Changes view has the whole diff already.
+        let forcing = detail.lines.iter().filter(|line| line.forces_replacement).count();
+        let most = if forcing == 0 { DIFF_LIMIT } else { forcing.min(DIFF_LIMIT) };
+        let lines = (review.app.tab.get() != Tab::Changes).then(|| diff::lines(review.app, detail, most));
+        view! { {diff::notes(detail)}{lines} }.into_any()
+    });
+    let preview = move || {
+        let resource = detail.read().as_ref()?.as_ref().ok()?.resource.clone().filter(|_| !is_create_first)?;
+        preview_button(review.app, vec![resource])
+    };
+    let fate = match &operation.fate {
+        Fate::Succeeds => None,
+        Fate::Fails(why) => Some(("bad", "It fails. ", prose(why))),
+        Fate::MayFail(why) => Some(("warn", "It may fail. ", prose(why))),
+        Fate::NeverRuns(cause) => Some(("warn", "It never runs, because this step fails:", step_link(review, *cause))),
+    };
+    view! {
+        <div class="title">
+            <h2>{verb_sign(operation.verb)}<span>{breakable(short_name(operation))}</span></h2>
+            <button class="quiet icon" aria-label="Close the step" on:click=move |_| review.deselect()>"✕"</button>
+        </div>
+        <p class="muted">{(!operation.module.is_empty()).then(|| breakable(&operation.module))}</p>
+        {source_line(operation.source.as_ref())}
+        {fate.map(|(tone, lead, why)| view! { <p class="callout" data-tone=tone><strong>{lead}</strong>{why}</p> })}
+        <h3>"Change"</h3>
+        {attributes}
+        <Duration review id />
+        <h3>"Waits for"</h3>
+        {neighbour_list(review, id, Side::WaitsFor)}
+        <h3>"Holds back"</h3>
+        {neighbour_list(review, id, Side::HoldsBack)}
+        <div class="buttons try">
+            {if review.is_shared() {
+                view! { <p class="muted">"Trying a failure, a lifecycle or a duration needs the plan itself."</p> }.into_any()
+            } else {
+                view! { {failure_button(review.app, operation)}{preview} }.into_any()
+            }}
+        </div>
+    }
+    .into_any()
+}
+
+fn neighbour_list(review: Review, id: OpId, side: Side) -> AnyView {
+    let analysis = review.analysis();
+    let all = neighbours(&analysis, id, side);
+    if all.is_empty() {
+        return view! { <p class="muted">"Nothing."</p> }.into_any();
+    }
+    // Neighbours that wait for the same reason share its sentence.
+    let item = |alike: &[Neighbour]| {
+        let links: Vec<_> = alike.iter().map(|neighbour| step_link(review, neighbour.operation)).collect();
+        view! { <li>{links}<p class="muted">{reason(&analysis, id, side, alike)}</p></li> }
+    };
+    let items: Vec<_> = all[..all.len().min(NEIGHBOUR_LIMIT)].chunk_by(|a, b| a.wait == b.wait).map(item).collect();
+    let more = (all.len() > NEIGHBOUR_LIMIT)
+        .then(|| view! { <li class="muted">{format!("And {} more.", all.len() - NEIGHBOUR_LIMIT)}</li> });
+    view! { <ul class="neighbours">{items}{more}</ul> }.into_any()
+}

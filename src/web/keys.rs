@@ -1,0 +1,97 @@
+//! Keyboard control, and the list that `?` shows.
+
+use leptos::prelude::*;
+use web_sys::KeyboardEvent;
+
+use crate::app::App;
+use crate::browser::events::{comes_from, on_window};
+use crate::header::switch_theme;
+use crate::opening::pick_files;
+use crate::review::Review;
+use crate::timeline::SEARCH_INPUT;
+use crate::views::Tab;
+use crate::widgets::{dialog, focus, show_dialog};
+
+pub const KEYS_DIALOG: &str = "keys";
+
+const KEYS: &[(&str, &str)] = &[
+    ("Space", "Play or pause"),
+    ("← →", "Move the playhead"),
+    (", .", "Go to the previous or next start or end of a step"),
+    ("Home End", "Go to before or after the apply"),
+    ("W S", "Zoom in or out (also Ctrl and the wheel)"),
+    ("A D", "Pan (also Shift and the wheel)"),
+    ("F", "Fit the selected step or finding"),
+    ("0", "Show the whole apply"),
+    ("J K", "Select the next or previous step"),
+    ("N P", "Select the next or previous finding"),
+    ("] [", "Select the next or previous change, in the Changes view"),
+    ("E", "Show the next entry point"),
+    ("C", "Collapse or expand all modules"),
+    ("1 2 3", "Switch view"),
+    ("/", "Search"),
+    ("Esc", "Clear the selection, or cancel"),
+    ("O", "Open a file"),
+    ("T", "Switch between light and dark"),
+    ("?", "Show this list"),
+];
+
+/// Calls `handle` with the key in lower case; it returns whether it used the key.
+pub fn on_key(handle: impl Fn(&str) -> bool + 'static) {
+    on_window("keydown", move |event: &KeyboardEvent| {
+        let key = event.key().to_ascii_lowercase();
+        let belongs_to_control = comes_from(event, "input, textarea, select, dialog")
+            || (key == " " && comes_from(event, "button:not([tabindex='-1']), summary"));
+        let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
+        if !belongs_to_control && !is_chord && !event.default_prevented() && untrack(|| handle(&key)) {
+            event.prevent_default();
+        }
+    });
+}
+
+#[component]
+pub fn KeyList(app: App) -> impl IntoView {
+    on_key(move |key| {
+        match key {
+            "?" => show_dialog(KEYS_DIALOG),
+            "o" => pick_files(),
+            "t" => switch_theme(),
+            "escape" if app.busy.get().is_some() => app.cancel(),
+            _ => return false,
+        }
+        true
+    });
+    let row = |&(keys, meaning): &(&'static str, &'static str)| {
+        view! {
+            <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect::<Vec<_>>()}</dt>
+            <dd>{meaning}</dd>
+        }
+    };
+    dialog(
+        KEYS_DIALOG,
+        "Keys",
+        view! { <dl class="key-list">{KEYS.iter().map(row).collect::<Vec<_>>()}</dl> }.into_any(),
+    )
+}
+
+/// The keys that act on the selection. The timeline listens for its own.
+pub fn listen(review: Review) {
+    on_key(move |key| {
+        let analysis = review.analysis();
+        let (findings, entry_points) = (analysis.findings.len(), analysis.entry_points.len());
+        let tab = key.parse::<usize>().ok().and_then(|number| Tab::ALL.get(number.checked_sub(1)?));
+        match (key, tab) {
+            (_, Some(&tab)) => review.app.tab.set(tab),
+            ("n", _) if findings > 0 => review.choose_finding(review.finding.get().map_or(0, |at| (at + 1) % findings)),
+            ("p", _) if findings > 0 => {
+                review.choose_finding((review.finding.get().unwrap_or(0) + findings - 1) % findings);
+            }
+            ("e", _) if entry_points > 0 => review.entry_point.update(|at| *at = (*at + 1) % entry_points),
+            ("/", _) => focus(SEARCH_INPUT),
+            ("escape", _) if review.change.get().is_some() => review.deselect(),
+            ("escape", _) => review.finding.set(None),
+            _ => return false,
+        }
+        true
+    });
+}

@@ -1,0 +1,36 @@
+//! The page. It draws an `Analysis` that the worker made, and decides nothing. See `docs/page.md`.
+
+mod acceptance;
+mod app;
+mod browser;
+mod changes;
+mod diff;
+mod duration;
+mod engine;
+mod findings;
+mod header;
+mod inspector;
+mod keys;
+mod map;
+mod opening;
+mod overview;
+mod plans;
+mod position;
+mod review;
+mod sharing;
+mod shell;
+mod timeline;
+mod verdict;
+mod views;
+mod virtual_list;
+mod welcome;
+mod what_if;
+mod widgets;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| browser::crash::show(&panic.to_string())));
+    if let Some(notice) = gloo::utils::document().get_element_by_id("loading") {
+        notice.remove();
+    }
+    leptos::mount::mount_to_body(shell::Shell);
+}

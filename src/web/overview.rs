@@ -1,0 +1,50 @@
+//! What the inspector shows while no step is selected.
+
+use leptos::prelude::*;
+use plangap::plan::Fidelity;
+use plangap::report::words::{self, length};
+
+use crate::findings::sentences;
+use crate::review::Review;
+use crate::widgets::prose;
+
+pub fn overview(review: Review) -> AnyView {
+    let analysis = review.analysis();
+    let size = format!(
+        "{}, {} at a time, in about {}.",
+        words::count(analysis.operations.len(), "step"),
+        analysis.parallelism,
+        length(analysis.timelines[0].length)
+    );
+    let order = match analysis.source.order {
+        Fidelity::Exact => "Exact: the file holds everything that decides it.",
+        Fidelity::Inferred => "Inferred: the file hides some of what decides it.",
+    };
+    let assumptions = (!analysis.assumptions.is_empty())
+        .then(|| view! { <h3>"The verdict assumes"</h3>{sentences(&analysis.assumptions)} });
+    let key = [
+        ("span", "serving", "Serving"),
+        ("span", "unready", "Backends not yet healthy"),
+        ("span", "down", "Down"),
+        ("bar", "create", "Create"),
+        ("bar", "update", "Update"),
+        ("bar", "destroy", "Destroy"),
+        ("deposed", "destroy", "Deposed, still running"),
+        ("absent", "create", "Absent while replaced"),
+        ("bar critical", "", "On the critical path"),
+        ("queued", "", "Waits for a free slot"),
+    ]
+    .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{meaning}</li> });
+    view! {
+        <h2>"This apply"</h2>
+        <p hidden=!analysis.source.left_out.is_empty()>{if analysis.operations.is_empty() { "It changes nothing.".to_owned() } else { size }}</p>
+        <p class="muted">{prose(&words::identity(&analysis.source))}"."</p>
+        <h3>"Order"</h3>
+        <p>{order}</p>
+        {assumptions}
+        <h3>"Timeline"</h3>
+        <ul class="legend">{Vec::from(key)}</ul>
+        <p class="muted">"Durations are estimates. Select a step to see why it runs when it does."</p>
+    }
+    .into_any()
+}

@@ -1,0 +1,106 @@
+//! The bar above the timeline: playback, the order, parallelism, search and filter.
+
+use leptos::prelude::*;
+use plangap::report::horizon;
+use plangap::report::words::clock;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+
+use super::filter::FILTERS;
+use crate::browser::frames::each_frame;
+use crate::review::Review;
+use crate::widgets::choice;
+
+pub const SEARCH_INPUT: &str = "search";
+
+const SPEEDS: [u32; 9] = [1, 2, 5, 10, 20, 60, 120, 600, 3600];
+/// The first speed offered plays the whole apply within this many milliseconds.
+const PLAYING_TIME: f64 = 20_000.0;
+
+#[component]
+pub fn Controls(review: Review) -> impl IntoView {
+    let app = review.app;
+    let filter =
+        Signal::derive(move || FILTERS.iter().position(|&(filter, _)| filter == app.filter.get()).unwrap_or(0));
+    let choose_filter = Callback::new(move |index: usize| app.filter.set(FILTERS[index].0));
+    let leave_search = move |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "Enter" | "Escape") {
+            _ = event_target::<HtmlInputElement>(&event).blur();
+        }
+    };
+    view! {
+        <div class="controls">
+            <Playback review />
+            {move || order(review)}
+            <Parallelism review />
+            <span class="spacer"></span>
+            {choice("Filter", FILTERS.map(|(_, label)| label.to_owned()).into(), filter, choose_filter)}
+            <input
+                id=SEARCH_INPUT
+                type="search"
+                placeholder="Search"
+                aria-label="Search by address"
+                prop:value=move || app.search.get()
+                on:input=move |event| app.search.set(event_target_value(&event))
+                on:keydown=leave_search
+            />
+        </div>
+    }
+}
+
+#[component]
+fn Playback(review: Review) -> impl IntoView {
+    let span = untrack(|| review.whole()).span();
+    let fitting = SPEEDS.iter().position(|&speed| span / f64::from(speed) <= PLAYING_TIME);
+    let speed = RwSignal::new(fitting.unwrap_or(SPEEDS.len() - 1));
+    each_frame(review.playing.into(), move |elapsed| {
+        let next = review.playhead.get_untracked() + elapsed * f64::from(SPEEDS[speed.get_untracked()]);
+        review.seek(next);
+        if next >= untrack(|| review.whole()).to {
+            review.playing.set(false);
+        }
+    });
+    let speeds = SPEEDS.map(|speed| format!("{speed}×")).into();
+    view! {
+        <button id="play" class="primary play" on:click=move |_| review.toggle_playing()>
+            {move || if review.playing.get() { "Pause" } else { "Play" }}
+        </button>
+        <span class="clock">{move || playhead_text(review)}</span>
+        {choice("Speed", speeds, speed.into(), Callback::new(move |index| speed.set(index)))}
+    }
+}
+
+pub fn playhead_text(review: Review) -> String {
+    match review.playhead.get() {
+        now if now < 0.0 => "before".to_owned(),
+        now if now > review.with_timeline(|_, timeline| horizon(timeline)) as f64 => "after".to_owned(),
+        now => clock(now as u64),
+    }
+}
+
+/// The switch between the expected order and one that shows a possible gap.
+fn order(review: Review) -> Option<AnyView> {
+    let analysis = review.analysis();
+    let of_finding = review.finding.get().map(|finding| analysis.findings[finding].timeline);
+    let witness = [of_finding.unwrap_or(0), review.timeline.get_untracked(), 1].into_iter().find(|&order| order > 0);
+    let witness = witness.filter(|&witness| witness < analysis.timelines.len())?;
+    let labels = vec!["Expected order".to_owned(), "Unlucky order".to_owned()];
+    let chosen = Signal::derive(move || review.timeline.get().min(1));
+    Some(choice("Order", labels, chosen, Callback::new(move |index| review.choose_timeline(index * witness))))
+}
+
+#[component]
+fn Parallelism(review: Review) -> impl IntoView {
+    let (app, current) = (review.app, review.analysis().parallelism);
+    let change = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        match input.value().parse() {
+            Ok(parallelism @ 1..) => app.adjust(|options| options.parallelism = parallelism),
+            _ => input.set_value(&current.to_string()),
+        }
+    };
+    view! {
+        <label class="muted" title=review.is_shared().then_some("Changing this needs the plan itself")>
+            "Parallelism " <input id="parallelism" type="number" min="1" value=current.to_string() disabled=review.is_shared() on:change=change />
+        </label>
+    }
+}

@@ -1,0 +1,56 @@
+//! Which operations the timeline lists.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+use plangap::analysis::{Fate, OperationView};
+use plangap::order::{OpId, Verb};
+use plangap::present::rows::{Rows, matches};
+
+use crate::review::Review;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Filter {
+    #[default]
+    All,
+    Chain,
+    CriticalPath,
+    Replacements,
+    Does(Verb),
+    Failing,
+}
+
+pub const FILTERS: [(Filter, &str); 8] = [
+    (Filter::All, "All steps"),
+    (Filter::Chain, "This finding"),
+    (Filter::CriticalPath, "Critical path"),
+    (Filter::Replacements, "Replacements"),
+    (Filter::Does(Verb::Create), "Creates"),
+    (Filter::Does(Verb::Update), "Updates"),
+    (Filter::Does(Verb::Destroy), "Destroys"),
+    (Filter::Failing, "Failing"),
+];
+
+pub fn rows(review: Review, critical: Memo<BTreeSet<OpId>>) -> Memo<Rows> {
+    let app = review.app;
+    Memo::new(move |_| {
+        let (filter, search) = (app.filter.get(), app.search.get());
+        let listed = match filter {
+            Filter::Chain => review.chain.get().into_iter().collect(),
+            Filter::CriticalPath => critical.get(),
+            _ => BTreeSet::new(),
+        };
+        let keep = |id: OpId, operation: &OperationView| {
+            let passes = match filter {
+                Filter::All => true,
+                Filter::Chain | Filter::CriticalPath => listed.contains(&id),
+                Filter::Replacements => operation.partner.is_some(),
+                Filter::Does(verb) => operation.verb == verb,
+                Filter::Failing => operation.fate != Fate::Succeeds,
+            };
+            passes && matches(&operation.address, &search)
+        };
+        let folded = app.group_by_module.get().then(|| review.folded.get());
+        review.with_timeline(|analysis, timeline| Rows::new(analysis, timeline, &keep, folded.as_ref()))
+    })
+}

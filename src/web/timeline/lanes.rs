@@ -1,0 +1,96 @@
+//! A lane per entry point.
+
+use leptos::prelude::*;
+use plangap::analysis::{Gap, Lane, LaneState, Span};
+use plangap::present::time::Moment;
+use plangap::report::words::{self, length};
+
+use super::mark;
+use super::ruler::scrub;
+use crate::review::Review;
+use crate::virtual_list::VirtualList;
+use crate::widgets::aria;
+
+const LANE_HEIGHT: f64 = 28.0;
+
+pub fn end_of(span: &Span) -> Moment {
+    span.end.map_or(Moment::INFINITY, |end| end as f64)
+}
+
+#[component]
+pub fn Lanes(review: Review) -> impl IntoView {
+    let count = review.analysis().entry_points.len();
+    (count > 0).then(|| {
+        view! {
+            <VirtualList
+                class="lanes"
+                label="Entry points"
+                row_height=LANE_HEIGHT
+                count=Signal::stored(count)
+                reveal=Signal::derive(move || Some(review.entry_point.get()..=review.entry_point.get()))
+                row=Callback::new(move |index| Some(lane(review, index)))
+            />
+        }
+    })
+}
+
+fn lane(review: Review, index: usize) -> AnyView {
+    let analysis = review.analysis();
+    let entry = &analysis.entry_points[index];
+    let lane = &analysis.timelines[review.timeline.get()].lanes[index];
+    let in_focus = move || review.entry_point.get() == index && review.analysis().entry_points.len() > 1;
+    let choose = move || review.entry_point.maybe_update(|current| std::mem::replace(current, index) != index);
+    let note = match entry.gap {
+        Gap::Possible | Gap::Unknown => Some(words::gap(entry.gap).to_owned()),
+        Gap::None if (1..lane.initial_capacity).contains(&lane.least_capacity) => {
+            Some(format!("{} of {} left", lane.least_capacity, lane.initial_capacity))
+        }
+        _ => None,
+    };
+    view! {
+        <div class="row lane" class:selected=in_focus>
+            <button class="label" tabindex="-1" title=entry.label.clone() aria-pressed=move || aria(in_focus()) on:click=move |_| choose()>
+                <span class="clip">{entry.label.clone()}</span>
+                {note.map(|note| view! { <span class="tag">{note}</span> })}
+            </button>
+            <div
+                class="track"
+                on:pointerdown=move |event| {
+                    choose();
+                    scrub(review, &event);
+                }
+                on:pointermove=move |event| scrub(review, &event)
+            >
+                {stretches(lane)}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// One mark per run of spans that look the same, the state before the apply included.
+fn stretches(lane: &Lane) -> Vec<AnyView> {
+    let mut runs = vec![(lane.initial, lane.initial_capacity, Moment::NEG_INFINITY, 0.0)];
+    let is_reduced = |state, capacity| state == LaneState::Serving && capacity < lane.initial_capacity;
+    for span in &lane.spans {
+        match runs.last_mut() {
+            Some((state, least, _, end))
+                if *state == span.state && is_reduced(*state, *least) == is_reduced(span.state, span.capacity) =>
+            {
+                (*least, *end) = (span.capacity.min(*least), end_of(span));
+            }
+            _ => runs.push((span.state, span.capacity, span.start as f64, end_of(span))),
+        }
+    }
+    let draw = |(state, least, start, end): (LaneState, u32, Moment, Moment)| {
+        let (kind, text) = match state {
+            _ if is_reduced(state, least) => ("reduced", format!("serving · {least} of {}", lane.initial_capacity)),
+            LaneState::Down if end.is_infinite() => ("down", "down · stays down".to_owned()),
+            LaneState::Down => ("down", format!("down · {}", length((end - start.max(0.0)) as u64))),
+            LaneState::Idle => ("idle", "not served".to_owned()),
+            _ => (words::lane_state(state), words::lane_state(state).to_owned()),
+        };
+        mark("span", kind, start, end, text)
+    };
+    runs.into_iter().map(draw).collect()
+}

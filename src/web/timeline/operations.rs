@@ -1,0 +1,149 @@
+//! A row per operation, under a row per module.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+use plangap::analysis::{Analysis, Fate, Timeline};
+use plangap::order::OpId;
+use plangap::present::names::short_name;
+use plangap::present::rows::{Row, Rows};
+use plangap::present::steps::{absent_from, deposed_from};
+use plangap::report::words::{self, length};
+
+use super::mark;
+use crate::review::Review;
+use crate::virtual_list::VirtualList;
+use crate::widgets::{aria, tail, verb_sign};
+
+const ROW_HEIGHT: f64 = 24.0;
+
+#[component]
+pub fn Operations(review: Review, rows: Memo<Rows>, critical: Memo<BTreeSet<OpId>>) -> impl IntoView {
+    let count = Memo::new(move |_| rows.read().rows.len());
+    // Folding a module moves the rows, but only a new selection or a new filter should scroll them.
+    let reveal = Signal::derive(move || {
+        review.app.search.track();
+        review.app.filter.track();
+        review.app.group_by_module.track();
+        let wanted = review.operation.get().map_or_else(|| review.chain.get(), |operation| vec![operation]);
+        let rows = rows.read_untracked();
+        let positions = || wanted.iter().filter_map(|&operation| rows.positions[operation]);
+        Some(positions().min()?..=positions().max()?)
+    });
+    let row = Callback::new(move |index: usize| {
+        let row = *rows.read().rows.get(index)?;
+        Some(match row {
+            Row::Module { first, count, start, end } => module_row(review, first, count, start as f64, end as f64),
+            Row::Operation(id) => operation_row(review, id, rows, critical.read().contains(&id)),
+        })
+    });
+    let nothing = move || match review.analysis().operations.len() {
+        0 => "This plan has no steps.",
+        _ => "No step matches the search and the filter.",
+    };
+    view! {
+        {move || (count.get() == 0).then(|| view! { <p class="empty-view">{nothing()}</p> })}
+        <VirtualList class="operations" label="Steps" row_height=ROW_HEIGHT count=count.into() reveal row />
+    }
+}
+
+fn module_row(review: Review, first: OpId, count: usize, start: f64, end: f64) -> AnyView {
+    let module = review.analysis().operations[first].module.clone();
+    let is_folded = review.folded.read().contains(&module);
+    let name = if module.is_empty() { "root module".to_owned() } else { module.clone() };
+    let toggle = move |_| {
+        review.folded.update(|folded| {
+            if !folded.remove(&module) {
+                folded.insert(module.clone());
+            }
+        });
+    };
+    view! {
+        <button class="row module" tabindex="-1" aria-expanded=aria(!is_folded) title=name.clone() on:click=toggle>
+            <span class="label">{tail(&name)}</span>
+            <span class="track">
+                {is_folded.then(|| mark("bar", "module", start, end, String::new()))}
+                {is_folded.then(|| mark("after", "", end, end, words::count(count, "step")))}
+            </span>
+        </button>
+    }
+    .into_any()
+}
+
+fn operation_row(review: Review, id: OpId, rows: Memo<Rows>, is_critical: bool) -> AnyView {
+    let analysis = review.analysis();
+    let timeline = &analysis.timelines[review.timeline.get()];
+    let operation = &analysis.operations[id];
+    let slot = timeline.slots[id];
+    let unlocked_by = slot.and_then(|slot| slot.unlocked_by);
+    let in_chain = Memo::new(move |_| review.chain.read().contains(&id));
+    let in_focus = move || review.hovered.get().or(review.operation.get());
+    // The line from the step whose end unlocked this one.
+    let connector = move || {
+        let (from, slot) = (unlocked_by?, slot?);
+        let rise = rows.with(|rows| Some(rows.positions[id]? as f64 - rows.positions[from]? as f64))?;
+        let is_hot = in_focus().is_some_and(|focus| focus == id || focus == from);
+        let is_cause = in_chain.get() && review.chain.read().contains(&from);
+        (is_hot || is_cause).then(|| {
+            view! {
+                <span class="connector" class:hot=is_hot style=("--a", slot.ready.to_string()) style=("--rise", rise.to_string())></span>
+            }
+        })
+    };
+    let is_deposed = operation.deposes || operation.deposed.is_some();
+    view! {
+        <button
+            class="row operation"
+            class:selected=move || review.operation.get() == Some(id)
+            class:hovered=move || review.hovered.get() == Some(id)
+            class:in-chain=move || in_chain.get()
+            class:critical=is_critical
+            data-progress=move || review.progress(id).name()
+            tabindex="-1"
+            title=operation.address.clone()
+            on:click=move |_| review.choose_operation(id)
+            on:pointerenter=move |_| review.hovered.set(Some(id))
+            on:pointerleave=move |_| review.hovered.set(None)
+        >
+            <span class="label">
+                {verb_sign(operation.verb)}
+                {tail(short_name(operation))}
+                {is_deposed.then(|| view! { <span class="tag">"deposed"</span> })}
+            </span>
+            <span class="track">{connector}{marks(&analysis, timeline, id)}</span>
+        </button>
+    }
+    .into_any()
+}
+
+fn marks(analysis: &Analysis, timeline: &Timeline, id: OpId) -> Vec<AnyView> {
+    let operation = &analysis.operations[id];
+    let slot = timeline.slots[id];
+    let start = slot.map_or(f64::INFINITY, |slot| slot.start as f64);
+    let mut marks = Vec::new();
+    if let Some(from) = deposed_from(analysis, timeline, id) {
+        marks.push(mark("deposed", "", from, start, String::new()));
+    }
+    if let Some(from) = absent_from(analysis, timeline, id) {
+        marks.push(mark("absent", "", from as f64, start, String::new()));
+    }
+    let Some(slot) = slot else {
+        marks.push(mark("after", "never", 0.0, 0.0, "never runs".to_owned()));
+        return marks;
+    };
+    if slot.start > slot.ready {
+        marks.push(mark("queued", "", slot.ready as f64, start, String::new()));
+    }
+    let lasts = length(slot.end - slot.start);
+    let (kind, text) = match (&operation.fate, absent_from(analysis, timeline, id)) {
+        (Fate::Fails(_), _) => ("fails", format!("✕ {lasts}, fails")),
+        (Fate::MayFail(_), _) => (words::verb(operation.verb), format!("{lasts}, may fail")),
+        (_, Some(from)) => {
+            (words::verb(operation.verb), format!("{lasts} · absent {}", length(slot.end.saturating_sub(from))))
+        }
+        _ => (words::verb(operation.verb), lasts),
+    };
+    marks.push(mark("bar", kind, start, slot.end as f64, String::new()));
+    marks.push(mark("after", kind, slot.end as f64, slot.end as f64, text));
+    marks
+}

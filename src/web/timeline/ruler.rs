@@ -1,0 +1,89 @@
+//! The time axis, and what is drawn across all rows: grid lines, shaded gaps and the playhead.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use plangap::analysis::LaneState;
+use plangap::report::words::{self, clock};
+use plangap::schedule::Millis;
+use web_sys::PointerEvent;
+
+use super::controls::playhead_text;
+use super::lanes::end_of;
+use super::mark;
+use crate::browser::events::drag_fraction;
+use crate::review::Review;
+use crate::widgets::aria;
+
+pub fn scrub(review: Review, event: &PointerEvent) {
+    if let Some(fraction) = drag_fraction(event) {
+        review.playing.set(false);
+        review.seek(review.window.get_untracked().at(fraction));
+    }
+}
+
+#[component]
+pub fn Ruler(review: Review, ticks: Memo<Vec<Millis>>, track: NodeRef<Div>) -> impl IntoView {
+    let label = |time: Millis| mark("tick", "", time as f64, time as f64, clock(time));
+    let grouped = review.app.group_by_module;
+    let has_modules = review.analysis().operations.iter().any(|operation| !operation.module.is_empty());
+    view! {
+        <div class="row ruler">
+            <div class="label">
+                <button
+                    class="small quiet"
+                    hidden=!has_modules
+                    aria-pressed=move || aria(grouped.get())
+                    on:click=move |_| grouped.update(|grouped| *grouped = !*grouped)
+                >
+                    "Group by module"
+                </button>
+            </div>
+            <div
+                class="track"
+                node_ref=track
+                role="slider"
+                tabindex="0"
+                aria-label="Playhead"
+                aria-valuemin="0"
+                aria-valuemax=move || (review.whole().to as u64 / 1000).to_string()
+                aria-valuenow=move || (review.playhead.get() as u64 / 1000).to_string()
+                aria-valuetext=move || playhead_text(review)
+                on:pointerdown=move |event| scrub(review, &event)
+                on:pointermove=move |event| scrub(review, &event)
+            >
+                {move || ticks.get().into_iter().map(label).collect::<Vec<_>>()}
+            </div>
+        </div>
+    }
+}
+
+#[component]
+pub fn Backdrop(review: Review, ticks: Memo<Vec<Millis>>) -> impl IntoView {
+    let line = |time: Millis| mark("grid", "", time as f64, time as f64, String::new());
+    let gaps = move || {
+        review.with_timeline(|_, timeline| {
+            let spans = timeline.lanes.get(review.entry_point.get()).into_iter().flat_map(|lane| &lane.spans);
+            spans
+                .filter(|span| matches!(span.state, LaneState::Down | LaneState::Unready))
+                .map(|span| {
+                    mark("shade", words::lane_state(span.state), span.start as f64, end_of(span), String::new())
+                })
+                .collect::<Vec<_>>()
+        })
+    };
+    view! {
+        <div class="row overlay" aria-hidden="true">
+            <div class="track">{gaps}{move || ticks.get().into_iter().map(line).collect::<Vec<_>>()}</div>
+        </div>
+    }
+}
+
+#[component]
+pub fn Playhead(review: Review) -> impl IntoView {
+    let shift = move || format!("translateX({}%)", review.window.get().fraction(review.playhead.get()) * 100.0);
+    view! {
+        <div class="row overlay front" aria-hidden="true">
+            <div class="track"><div class="playhead" style:transform=shift></div></div>
+        </div>
+    }
+}

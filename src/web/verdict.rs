@@ -1,0 +1,63 @@
+//! The verdict, in one sentence.
+
+use leptos::prelude::*;
+use plangap::analysis::Verdict;
+use plangap::report::words;
+
+use crate::review::Review;
+use crate::widgets::prose;
+
+pub fn verdict_word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Outage => "Outage",
+        Verdict::ApplyFails => "Apply fails",
+        Verdict::Unknown => "Unknown",
+        Verdict::Risk => "Risk",
+        Verdict::NoEntryPoints => "No entry points",
+        Verdict::Clear => "Clear",
+    }
+}
+
+/// A word for the style sheet, and a mark that does not rely on colour.
+fn tone(verdict: Verdict) -> (&'static str, &'static str) {
+    match verdict {
+        Verdict::Outage | Verdict::ApplyFails => ("bad", "✕"),
+        Verdict::Unknown => ("warn", "?"),
+        Verdict::Risk => ("warn", "!"),
+        Verdict::NoEntryPoints => ("plain", "–"),
+        Verdict::Clear => ("good", "✓"),
+    }
+}
+
+pub fn badge(verdict: Verdict) -> AnyView {
+    view! { <span class="badge" data-tone=tone(verdict).0>{verdict_word(verdict)}</span> }.into_any()
+}
+
+#[component]
+pub fn VerdictBanner(review: Review) -> impl IntoView {
+    let analysis = review.analysis();
+    let (tone, mark) = tone(analysis.verdict);
+    view! {
+        <section class="verdict" data-tone=tone data-gap=words::gap(analysis.gap) aria-label="Verdict">
+            <span class="mark" role="img" aria-label=verdict_word(analysis.verdict)>{mark}</span>
+            <div>
+                <h1>{prose(&analysis.headline)}</h1>
+                <p>{prose(&analysis.summary)}</p>
+            </div>
+        </section>
+    }
+}
+
+/// Which plan a link or snapshot was made from, so that a stale one is noticed, and what it leaves out.
+#[component]
+pub fn Provenance(review: Review) -> impl IntoView {
+    let source = &review.analysis().source;
+    source.shared.then(|| {
+        view! {
+            <section class="strip provenance" aria-label="Source">
+                <p><strong>"A shared verdict. "</strong>{prose(&words::identity(source))}"."</p>
+                {words::left_out(source).map(|sentence| view! { <p class="left-out">{prose(&sentence)}</p> })}
+            </section>
+        }
+    })
+}

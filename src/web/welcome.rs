@@ -1,0 +1,95 @@
+//! The empty page, and the bundled examples.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::app::App;
+use crate::browser::fetch::fetch;
+use crate::opening::{PASTE_DIALOG, file_of, pick_files};
+use crate::widgets::{close_dialog, show_dialog};
+
+pub const EXAMPLES_DIALOG: &str = "examples";
+
+struct Example {
+    title: &'static str,
+    story: &'static str,
+    /// In `www/examples`, opened together.
+    files: &'static [&'static str],
+}
+
+const EXAMPLES: &[Example] = &[
+    Example {
+        title: "The green apply that takes the site down",
+        story: "An Auto Scaling group is replaced create-first, but its attachment is not.",
+        files: &["attachment-destroyed-first.json"],
+    },
+    Example {
+        title: "The same change, done safely",
+        story: "The group attaches itself and waits until its instances are healthy.",
+        files: &["inline-health-wait.json"],
+    },
+    Example {
+        title: "A race between blue and green",
+        story: "Nothing makes the old group wait for the new one.",
+        files: &["blue-green-race.json"],
+    },
+    Example {
+        title: "An apply that stops half way",
+        story: "A target group is emptied, and then cannot be deleted.",
+        files: &["target-group-in-use.json"],
+    },
+];
+
+#[component]
+pub fn Welcome(app: App) -> impl IntoView {
+    view! {
+        <div class="welcome">
+            <h1>"Will this apply drop traffic?"</h1>
+            <p class="lead">
+                "Give plangap a Terraform or OpenTofu plan, and see if traffic drops, for how long, why, and what prevents it."
+            </p>
+            <p class="lead">
+                "Make one with " <code>"terraform plan -out=plan.tfplan"</code> ". The output of "
+                <code>"terraform show -json"</code> " works too."
+            </p>
+            <div class="drop-target">
+                <div class="motif" aria-hidden="true"><i></i><i></i><i></i></div>
+                <strong>"Drop a plan anywhere on this page"</strong>
+                <div class="buttons">
+                    <button class="primary" on:click=|_| pick_files()>"Choose a file…"</button>
+                    <button on:click=|_| show_dialog(PASTE_DIALOG)>"Paste…"</button>
+                </div>
+                <span class="muted">"It is read in this browser. Nothing is uploaded or stored."</span>
+            </div>
+            <h2>"Or open an example"</h2>
+            <Examples app />
+        </div>
+    }
+}
+
+#[component]
+pub fn Examples(app: App) -> impl IntoView {
+    let card = move |example: &'static Example| {
+        view! {
+            <button class="example" on:click=move |_| open_example(app, example)>
+                <strong>{example.title}</strong>
+                <span class="muted">{example.story}</span>
+            </button>
+        }
+    };
+    view! { <div class="examples">{EXAMPLES.iter().map(card).collect::<Vec<_>>()}</div> }
+}
+
+fn open_example(app: App, example: &'static Example) {
+    close_dialog(EXAMPLES_DIALOG);
+    spawn_local(async move {
+        let mut files = Vec::new();
+        for name in example.files {
+            match fetch(&format!("examples/{name}")).await {
+                Ok(contents) => files.extend(file_of(name, &contents)),
+                Err(message) => return app.error.set(Some(message)),
+            }
+        }
+        app.open(files);
+    });
+}

@@ -1,0 +1,146 @@
+//! Small pieces that several views use.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use plangap::order::{OpId, Verb};
+use plangap::plan::SourceLine;
+use plangap::present::names::{short_name, within};
+use plangap::present::steps::sign;
+use plangap::report::words;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, HtmlElement};
+
+use crate::app::Asked;
+use crate::browser::clipboard;
+use crate::review::Review;
+
+/// Text in which backticks enclose code. Every part becomes a text node, never markup.
+pub fn prose(text: &str) -> AnyView {
+    prose_within(text, "")
+}
+
+/// Prose whose addresses are written as seen from inside `module`.
+pub fn prose_within(text: &str, module: &str) -> AnyView {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <code title=part.to_owned()>{breakable(within(part, module))}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(part).collect::<Vec<_>>().into_any()
+}
+
+/// The value of an ARIA state.
+pub fn aria(state: bool) -> &'static str {
+    if state { "true" } else { "false" }
+}
+
+pub fn verb_sign(verb: Verb) -> AnyView {
+    view! { <span class="sign" data-kind=words::verb(verb) role="img" aria-label=words::verb(verb)>{sign(verb)}</span> }
+        .into_any()
+}
+
+/// An operation's name, which selects it.
+pub fn step_link(review: Review, id: OpId) -> AnyView {
+    let operation = &review.analysis().operations[id];
+    view! {
+        <button class="step-link" title=operation.address.clone() on:click=move |_| review.choose_operation(id)>
+            {verb_sign(operation.verb)}
+            <span>{breakable(short_name(operation))}</span>
+        </button>
+    }
+    .into_any()
+}
+
+/// An address that may wrap after its dots and underscores.
+pub fn breakable(address: &str) -> AnyView {
+    let part = |part: &str| view! { {part.to_owned()}<wbr /> };
+    address.split_inclusive(['.', '_']).map(part).collect::<Vec<_>>().into_any()
+}
+
+/// Text on one line that loses its start if it is too long.
+pub fn tail(text: &str) -> AnyView {
+    view! { <span class="clip tail"><bdi>{text.to_owned()}</bdi></span> }.into_any()
+}
+
+pub fn source_line(source: Option<&SourceLine>) -> Option<AnyView> {
+    source.map(|source| view! { <p class="muted source">{format!("{}:{}", source.file, source.line)}</p> }.into_any())
+}
+
+/// Draws the worker's answer once it has come, or says why there is none.
+pub fn answer<T: Send + Sync + 'static>(asked: Asked<T>, draw: impl Fn(&T) -> AnyView + Send + 'static) -> AnyView {
+    let view = move || match &*asked.read() {
+        Some(Ok(answer)) => draw(answer),
+        Some(Err(message)) => view! { <p class="muted no-answer">{prose(message)}</p> }.into_any(),
+        None => view! { <span aria-busy="true"></span> }.into_any(),
+    };
+    view.into_any()
+}
+
+/// Code, with a button that copies it.
+pub fn code_block(code: String) -> AnyView {
+    view! {
+        <div class="code">
+            <pre>{code.clone()}</pre>
+            {copy_button("small", "Copy", code)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn copy_button(class: &'static str, label: &'static str, text: String) -> AnyView {
+    let shown = RwSignal::new(label);
+    let copy = move |_| {
+        let copied = clipboard::copy(&text);
+        spawn_local(async move { _ = shown.try_set(if copied.await { "Copied" } else { "Copy it by hand" }) });
+    };
+    view! { <button class=class on:click=copy>{move || shown.get()}</button> }.into_any()
+}
+
+/// A `<select>` of labels, chosen by position.
+pub fn choice(name: &'static str, labels: Vec<String>, chosen: Signal<usize>, choose: Callback<usize>) -> AnyView {
+    let option = |(index, label): (usize, String)| {
+        view! { <option value=index.to_string() prop:selected=move || chosen.get() == index>{label}</option> }
+    };
+    let on_change = move |event| choose.run(event_target_value(&event).parse().unwrap_or(0));
+    view! {
+        <select aria-label=name title=name on:change=on_change>
+            {labels.into_iter().enumerate().map(option).collect::<Vec<_>>()}
+        </select>
+    }
+    .into_any()
+}
+
+/// A modal dialog, which `show_dialog` opens by its id.
+pub fn dialog(id: &'static str, title: &'static str, body: AnyView) -> AnyView {
+    view! {
+        <dialog id=id aria-label=title>
+            <div class="panel-head">
+                <h2>{title}</h2>
+                <button on:click=move |_| close_dialog(id)>"Close"</button>
+            </div>
+            <div class="dialog-body">{body}</div>
+        </dialog>
+    }
+    .into_any()
+}
+
+pub fn show_dialog(id: &str) {
+    if let Some(dialog) = by_id::<HtmlDialogElement>(id) {
+        _ = dialog.show_modal();
+    }
+}
+
+pub fn close_dialog(id: &str) {
+    if let Some(dialog) = by_id::<HtmlDialogElement>(id) {
+        dialog.close();
+    }
+}
+
+pub fn focus(id: &str) {
+    if let Some(element) = by_id::<HtmlElement>(id) {
+        _ = element.focus();
+    }
+}
+
+pub fn by_id<T: JsCast>(id: &str) -> Option<T> {
+    document().get_element_by_id(id)?.dyn_into().ok()
+}

@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { STORY, drop, gap, made, open, pageTests, settled } from "./support/site.js";
+
+const test = pageTests();
+
+test("a dropped plan gives the verdict, and playing it changes the map", async (page) => {
+  await drop(page, STORY);
+  assert.equal(await gap(page), "certain");
+  assert.match(await page.locator("h1").innerText(), /will drop for about 2 minutes/);
+  assert.equal(await page.locator(".finding.selected").getAttribute("data-rule"), "traffic-gap");
+  assert.equal(await page.locator(".lane .span[data-kind=down]").count(), 1);
+  assert.equal(await page.locator(".operation .deposed").count(), 1);
+
+  await page.keyboard.press("Home");
+  await page.locator(".map-status [data-state=serving]").waitFor();
+  await page.locator(".node[data-age=old][data-state=up]").waitFor();
+  await page.locator(".node[data-age=new][data-state=absent]").waitFor();
+
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  await page.locator(".node[data-state=empty]").waitFor();
+  await page.locator(".node[data-age=old][data-state=deposed]").waitFor();
+  await page.locator(".node[data-age=old][data-state=gone]").waitFor();
+  assert.match(await page.locator(".node[data-age=new]").innerText(), /attached at/);
+  assert.equal(await page.locator(".node[data-state=empty]").count(), 0);
+});
+
+test("dragging on the ruler moves the playhead and pauses", async (page) => {
+  await open(page, STORY);
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  const ruler = await page.getByRole("slider").boundingBox();
+  assert(ruler);
+  await page.mouse.move(ruler.x + 30, ruler.y + 10);
+  await page.mouse.down();
+  await page.mouse.move(ruler.x + ruler.width, ruler.y + 100);
+  await page.mouse.up();
+  assert.equal(await page.locator(".clock").innerText(), "after");
+  assert.equal(await page.locator("#play").innerText(), "Play");
+});
+
+test("every example opens with one click", async (page) => {
+  const count = await page.locator(".example").count();
+  const gaps = [];
+  for (let index = 0; index < count; index++) {
+    await page.reload();
+    await page.locator(".example").nth(index).click();
+    gaps.push(await gap(page));
+  }
+  assert.deepEqual(gaps.slice(0, 4), ["certain", "none", "possible", "certain"]);
+});
+
+test("a pasted plan opens", async (page) => {
+  await page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, readFileSync(STORY, "utf8"));
+  await settled(page);
+  assert.equal(await gap(page), "certain");
+});
+
+test("a refusal names the file and keeps what was open", async (page) => {
+  await open(page, STORY);
+  await open(page, made("notes.txt", "not a plan"));
+  assert.match(await page.getByRole("alert").innerText(), /notes\.txt/);
+  assert.equal(await gap(page), "certain");
+
+  await page.getByLabel("Parallelism").fill("1");
+  await page.keyboard.press("Enter");
+  await page.getByText("1 at a time").waitFor();
+});

@@ -1,0 +1,8 @@
+// @ts-expect-error: the build writes page.js beside this file.
+import start from "./page.js";
+
+start().catch((/** @type {Error} */ error) => {
+  const notice = document.getElementById("loading");
+  notice?.setAttribute("role", "alert");
+  notice?.replaceChildren(`plangap could not start: ${error.message}`);
+});
