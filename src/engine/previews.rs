@@ -44,7 +44,7 @@ pub fn test_fixes(study: &Study, settings: &Settings, findings: &mut [Finding]) 
         let effects = rerun.as_ref().map(|rerun| effects(rerun, findings, &positions)).unwrap_or_default();
         for (at, position) in positions.into_iter().enumerate() {
             let result = rerun.as_ref().zip(effects.get(at).and_then(Option::as_deref));
-            settle(&mut findings[position].fixes, result);
+            settle(&mut findings[position], result);
         }
     }
 }
@@ -90,16 +90,21 @@ fn effects<'r>(rerun: &'r Rerun, before: &[Finding], positions: &[usize]) -> Vec
 }
 
 /// Drops the candidate, or completes it with what the rerun showed.
-fn settle(fixes: &mut Vec<Fix>, result: Option<(&Rerun, &[&Finding])>) {
+fn settle(Finding { fixes, message, .. }: &mut Finding, result: Option<(&Rerun, &[&Finding])>) {
     let Some(position) = fixes.iter().position(is_candidate) else { return };
     let mut fix = fixes.remove(position);
-    let Some((rerun, caused)) = result else { return };
+    let Some((rerun, caused)) = result else {
+        return message.push_str(" In a preview, `create_before_destroy` alone does not prevent this.");
+    };
     let mut seen = FxHashSet::default();
     let caused: Vec<_> = caused.iter().filter(|finding| seen.insert(&finding.rule)).collect();
     let describe = |finding: &&&Finding| {
-        let remedy = finding.fixes.iter().find(|fix| !is_candidate(fix)).map_or("", |fix| fix.text.as_str());
-        let place = prose::list(finding.resources.first().map(String::as_str));
-        format!("It would newly cause `{}` at {place}. {remedy}", finding.rule).trim_end().to_owned()
+        let remedy = finding.fixes.iter().find(|fix| !is_candidate(fix)).map(|fix| fix.text.as_str());
+        let remedy = remedy.map(|remedy| match fixes.iter().any(|own| own.text == remedy) {
+            true => ", which another fix here avoids.".to_owned(),
+            false => format!(", which has a fix of its own: {remedy}"),
+        });
+        format!("It would newly cause `{}`{}", finding.rule, remedy.as_deref().unwrap_or("."))
     };
     let effects = caused.iter().map(describe).collect::<Vec<_>>().join(" ");
     let effects = if effects.is_empty() { "It causes nothing new." } else { &effects };

@@ -117,7 +117,7 @@ impl<'a> Study<'a> {
             judgements: &trial.judgements,
             timelines: &timelines.all,
             shown_in: &timelines.shown_in,
-            entries_by_change: std::cell::OnceCell::new(),
+            indexes: Default::default(),
         }
     }
 

@@ -150,7 +150,22 @@ fn figure(change: &Change, verb: Verb) -> Figure {
     {
         return Median(118);
     }
+    if let Some(seconds) = (verb == Verb::Update).then(|| interruption(change)).flatten() {
+        return Guess(seconds);
+    }
     TABLE.iter().find(|(name, _)| same_type(name, type_name)).map_or(Unknown, |(_, figures)| figures[column])
+}
+
+/// An update that restarts its backends, or drains them, takes far longer than one that sets a tag.
+fn interruption(change: &Change) -> Option<u64> {
+    const DRAIN_AND_ATTACH: u64 = 88;
+    let spec = super::spec(&change.address.type_name)?;
+    let loses_a_link = |argument| change.before.at(argument).iter().any(|old| !change.after.at(argument).contains(old));
+    let drains = || spec.links.iter().any(|link| link.detaches_first && loses_a_link(link.argument()));
+    spec.restart
+        .and_then(|restart| restart(change))
+        .map(|restart| restart.seconds)
+        .or_else(|| drains().then_some(DRAIN_AND_ATTACH))
 }
 
 #[cfg(test)]

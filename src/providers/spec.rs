@@ -170,6 +170,8 @@ pub struct PublicName {
 pub struct Restart {
     /// Completes "It is updated in place, which ...".
     pub cause: &'static str,
+    /// A guess at how long it is out.
+    pub seconds: u64,
     pub remedy: &'static str,
     pub code: &'static str,
 }

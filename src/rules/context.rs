@@ -22,7 +22,15 @@ pub struct Context<'a> {
     pub timelines: &'a [Timeline],
     /// Per entry point, the timeline that shows what can go wrong for it.
     pub shown_in: &'a [usize],
-    pub entries_by_change: OnceCell<FxHashMap<ChangeId, Vec<usize>>>,
+    pub indexes: Indexes<'a>,
+}
+
+/// Built on first use: most plans have no finding.
+#[derive(Default)]
+pub struct Indexes<'a> {
+    entries_by_change: OnceCell<FxHashMap<ChangeId, Vec<usize>>>,
+    /// Per address within a module, whether more than one module has it.
+    is_ambiguous: OnceCell<FxHashMap<&'a str, bool>>,
 }
 
 impl<'a> Context<'a> {
@@ -43,13 +51,25 @@ impl<'a> Context<'a> {
         self.graph.find(step).filter(|&operation| self.outcomes.succeeds(operation))
     }
 
-    /// An address as code.
+    /// An address as code, without its module if no other module has the same.
     pub fn name(&self, id: ChangeId) -> String {
-        format!("`{}`", self.plan.change(id).address)
+        format!("`{}`", self.short_address(id))
+    }
+
+    fn short_address(&self, id: ChangeId) -> &'a str {
+        let is_ambiguous = self.indexes.is_ambiguous.get_or_init(|| {
+            let mut is_ambiguous = FxHashMap::default();
+            for change in self.plan.changes.iter().filter(|change| change.deposed.is_none()) {
+                is_ambiguous.entry(change.address.within_module()).and_modify(|again| *again = true).or_insert(false);
+            }
+            is_ambiguous
+        });
+        let address = &self.plan.change(id).address;
+        if is_ambiguous.get(address.within_module()) == Some(&false) { address.within_module() } else { &address.text }
     }
 
     pub fn names(&self, ids: &[ChangeId]) -> String {
-        prose::list(distinct(ids.iter().copied()).into_iter().map(|id| self.plan.change(id).address.text.as_str()))
+        prose::list(distinct(ids.iter().copied()).into_iter().map(|id| self.short_address(id)))
     }
 
     /// Such as "target group".
@@ -94,7 +114,7 @@ impl<'a> Context<'a> {
     }
 
     fn entries_of(&self, id: ChangeId) -> &[usize] {
-        let by_change = self.entries_by_change.get_or_init(|| {
+        let by_change = self.indexes.entries_by_change.get_or_init(|| {
             let mut by_change = FxHashMap::<_, Vec<_>>::default();
             for (position, entry) in self.entries.iter().enumerate() {
                 let links = entry.links.iter().map(|&link| &self.topology.links[link]);

@@ -82,13 +82,24 @@ pub fn health_wait(context: &Context, link: Switch) -> Option<Fix> {
         pool.change.map(|pool| &context.plan.change(pool).address).filter(|pool| pool.module == address.module);
     let relative = neighbour.map(|pool| pool.within_module());
     let lines = format!("{}\n\n{CREATE_FIRST}", (wait.code)(pool.spec, relative, backend.size_after.max(1)));
-    let inline = match context.id(link.operation) {
-        own if own == id => String::new(),
-        attachment => format!(", and link it inline in place of {}", context.name(attachment)),
-    };
+    let attachment = Some(context.id(link.operation)).filter(|&owner| owner != id);
+    let inline = attachment.map(|owner| format!(", and link it inline in place of {}", context.name(owner)));
+    let inline = inline.unwrap_or_default();
     let text = format!("Make {} wait until the balancer finds it healthy{inline}.", context.name(id));
     let replaces = context.plan.change(id).action.replaces() && context.verb(link.operation) == Verb::Create;
-    (replaces && pool.exists_before()).then(|| edit(context, id, text, &lines))
+    let release = attachment.map(|owner| format!("\n\n{}", release(context, owner))).unwrap_or_default();
+    (replaces && pool.exists_before())
+        .then(|| Fix { code: Some(block(context, id, &lines) + &release), ..advice(text) })
+}
+
+/// Merely deleting the attachment's block would still detach the old backend first.
+fn release(context: &Context, id: ChangeId) -> String {
+    let address = &context.plan.change(id).address;
+    format!(
+        "# in place of the attachment, so that the old group stays attached until it goes\n\
+         removed {{\n  from = {}.{}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}",
+        address.type_name, address.name
+    )
 }
 
 pub fn two_applies() -> Fix {

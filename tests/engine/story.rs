@@ -110,3 +110,10 @@ fn every_timeline_keeps_the_order_and_the_parallelism() {
         }
     }
 }
+
+#[test]
+fn an_update_that_restarts_or_drains_is_not_timed_like_a_tag() {
+    for case in ["instance-resized", "target-group-cbd-name-prefix-inline"] {
+        assert!(analyse(case, "plan.json", &Options::default()).findings[0].length >= Some(50_000), "{case}");
+    }
+}

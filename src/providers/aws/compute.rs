@@ -200,7 +200,8 @@ fn group_restart(change: &Change) -> Option<Restart> {
     let takes_all = least == 0.0 || group_size(&change.before) == Some(1);
     (refreshes && takes_all && !launches_first).then_some(Restart {
         cause: "starts an instance refresh that terminates every instance before it launches any",
-        remedy: "Let the refresh launch new instances before it terminates old ones.",
+        seconds: 120,
+remedy: "Let the refresh launch new instances before it terminates old ones.",
         code: "instance_refresh {\n  strategy = \"Rolling\"\n\n  preferences {\n    min_healthy_percentage = 100\n    max_healthy_percentage = 200\n  }\n}",
     })
 }
@@ -210,6 +211,7 @@ fn instance_restart(change: &Change) -> Option<Restart> {
     let edits = |name| !change.after.get(name).is_unknown() && changes_any(change, &[name]);
     (changes_any(change, &["instance_type", "user_data"]) || edits("user_data_base64")).then_some(Restart {
         cause: "stops it and starts it again",
+        seconds: 50,
         remedy: "Replace the instance create-first instead (plan with -replace), and its attachment with it.",
         code: "lifecycle {\n  create_before_destroy = true\n}",
     })
@@ -230,6 +232,7 @@ fn service_restart(change: &Change) -> Option<Restart> {
     let has_room = (tasks * most / 100.0).floor() > tasks;
     (least == 0.0 && !has_room && changes_any(change, &["task_definition"])).then_some(Restart {
         cause: "stops every task before it starts any, as its deployment limits leave no room for both",
+        seconds: 90,
         remedy: "Give the deployment room to start new tasks first.",
         code: "deployment_minimum_healthy_percent = 100\ndeployment_maximum_percent         = 200",
     })
