@@ -22,6 +22,8 @@ pub struct TypeSpec {
     pub public_name: Option<fn(&Value) -> Option<PublicName>>,
     /// How many backends it stands for, or none if unknown. Without this it is one.
     pub size: Option<fn(&Value) -> Option<u32>>,
+    /// For one of several records of a name: whether it has a share of the requests.
+    pub has_weight: Option<fn(&Value) -> bool>,
     /// It launches its own backends, which show up in other resources' lists.
     pub is_group: bool,
     /// Why an update takes it out of service for a while, and the remedy.
@@ -69,6 +71,7 @@ impl TypeSpec {
         links: &[],
         public_name: None,
         size: None,
+        has_weight: None,
         is_group: false,
         restart: None,
         waits_for_health: None,

@@ -40,6 +40,17 @@ pub struct Fact {
     pub writes: Vec<Write>,
 }
 
+impl Fact {
+    pub fn negated(&self) -> Self {
+        let writes = self.writes.iter().map(|write| Write { value: !write.value, ..*write });
+        Self { initially: !self.initially, writes: writes.collect() }
+    }
+
+    pub fn is_always(&self, value: bool) -> bool {
+        self.initially == value && self.writes.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Write {
     pub step: Step,

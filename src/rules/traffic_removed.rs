@@ -31,7 +31,13 @@ fn check(context: &Context) -> Vec<Finding> {
     for ((on_purpose, operation), told) in grouped(removed) {
         let entries: Vec<_> = told.iter().map(|&(entry, ..)| entry).collect();
         let (labels, (_, cut, at)) = (context.labels(&entries), told[0]);
+        let is_new_name = cut.is_some_and(|cut| context.topology.objects[cut.hop].kind == NodeKind::Balancer)
+            && operation.is_some_and(|operation| context.change(operation).action.replaces());
         let cause = operation.map(|operation| match on_purpose {
+            false if is_new_name => format!(
+                "{} is replaced, so its DNS name changes, and no record in this plan follows it.",
+                context.name(context.id(operation))
+            ),
             true => format!("{} removes it on purpose.", prose::capitalised(&context.step(operation))),
             false => format!(
                 "{} takes its last route, and nothing puts one back.",
@@ -40,6 +46,9 @@ fn check(context: &Context) -> Vec<Finding> {
         });
         let effect = format!("Traffic to {labels} is served now, and is not after this apply.");
         let fix = match on_purpose {
+            false if is_new_name => {
+                "Add the new balancer in one apply, move its clients to it, and remove the old one in another."
+            }
             true => "Move its clients away first. If they are gone, accept this finding.",
             false => {
                 "Keep a route from it to a backend with a size and a weight above zero until its clients have moved."

@@ -150,8 +150,9 @@ fn label(plan: &Plan, topology: &Topology, root: &Root, selectors: &[Selector]) 
         let object = &topology.objects[id];
         object.public_label.clone().or_else(|| Some(plan.change(object.change?).address.text.clone()))
     };
-    let names = root.named_by.iter().map(|&link| topology.links[link].from);
-    let names = names.filter(|&name| topology.facts[topology.objects[name].serving].initially);
+    let holds = |choices: &Vec<FactId>| choices.iter().any(|&fact| topology.facts[fact].initially);
+    let names = root.named_by.iter().map(|&link| &topology.links[link]);
+    let names = names.filter(|link| link.conditions.iter().all(holds)).map(|link| link.from);
     let mut hosts = selectors.iter().flat_map(|selector| selector.hosts.first());
     let is_name = topology.objects[root.objects[0]].kind == NodeKind::Name;
     let host = hosts.next().filter(|_| !is_name).cloned().or_else(|| names.filter_map(name_of).min_by_key(String::len));

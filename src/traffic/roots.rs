@@ -58,6 +58,7 @@ pub fn find(topology: &Topology, links_from: &[Vec<LinkId>]) -> Vec<Root> {
 
 fn is_fixed_name_of_balancer(topology: &Topology, link: &Link) -> bool {
     let [name, target] = [link.from, link.to].map(|end| &topology.objects[end]);
-    let facts = [link.present, name.serving, target.serving];
-    target.kind == NodeKind::Balancer && facts.iter().all(|&fact| topology.facts[fact].writes.is_empty())
+    let own = [link.present, name.serving, target.serving];
+    let mut facts = own.iter().chain(link.conditions.iter().flatten());
+    target.kind == NodeKind::Balancer && facts.all(|&fact| topology.facts[fact].writes.is_empty())
 }

@@ -1,5 +1,7 @@
 mod corpus;
 mod manual;
+mod mechanisms;
+mod stack;
 mod story;
 mod support;
 mod what_if;

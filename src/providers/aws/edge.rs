@@ -19,7 +19,7 @@ pub const EDGE: &[TypeSpec] = &[
         addresses: &["fqdn", "name"],
         links: &[record_link(&["alias.name"], false), record_link(&["records"], true)],
         public_name: Some(selectors::record_name),
-        size: Some(record_weight),
+        has_weight: Some(has_weight),
         unique: &[Unique {
             overwrites: Some(|record| record.get("allow_overwrite").is_true()),
             ..Unique::new("name", "name", &["zone_id", "type", "set_identifier"])
@@ -51,7 +51,6 @@ pub const EDGE: &[TypeSpec] = &[
     },
 ];
 
-fn record_weight(record: &Value) -> Option<u32> {
-    let weights = record.at("weighted_routing_policy.weight");
-    Some(u32::from(weights.first().and_then(|weight| weight.number()) != Some(0.0)))
+fn has_weight(record: &Value) -> bool {
+    record.at("weighted_routing_policy.weight").first().and_then(|weight| weight.number()) != Some(0.0)
 }

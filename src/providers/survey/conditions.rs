@@ -50,10 +50,7 @@ impl Survey<'_> {
         let presence = &self.topology.facts[self.topology.links[rival].present];
         match (other_before? < own_before?, other_after? < own_after?) {
             (false, false) => None,
-            (true, true) => Some(Fact {
-                initially: !presence.initially,
-                writes: presence.writes.iter().map(|write| Write { value: !write.value, ..*write }).collect(),
-            }),
+            (true, true) => Some(presence.negated()),
             (ahead_before, ahead_after) => {
                 let step = if other_before == other_after { own? } else { other? }.apply();
                 let write = Write { step, moment: Moment::End, value: !ahead_after, unchecked: false };

@@ -10,6 +10,7 @@ mod objects;
 mod other_states;
 mod prerequisites;
 mod references;
+mod weights;
 
 use rustc_hash::FxHashMap;
 
@@ -25,6 +26,7 @@ pub fn survey(plan: &Plan) -> Topology {
     survey.add_contests();
     survey.presume_other_states();
     survey.add_rule_precedence();
+    survey.add_record_weights();
     survey.add_grants();
     survey.add_claims();
     survey.add_holds();

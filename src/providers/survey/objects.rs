@@ -1,12 +1,10 @@
 //! The objects of a plan, when each is up, and finding them by the values that name them.
 
-use rustc_hash::FxHashSet;
-
 use super::{Side, Survey};
 use crate::analysis::NodeKind;
 use crate::plan::{Action, Change, ChangeId, Mode, Value};
 use crate::providers::spec::TypeSpec;
-use crate::providers::topology::{Fact, Generation, Moment, Object, ObjectId, Write};
+use crate::providers::topology::{Fact, Generation, Object, ObjectId, Write};
 
 const OUTSIDE: TypeSpec = TypeSpec::NONE;
 
@@ -31,7 +29,6 @@ impl Survey<'_> {
                 spec.parts.iter().for_each(|&kind| self.add_data_source(id, spec, kind));
             }
         }
-        self.serve_names_without_weight();
     }
 
     fn add_data_source(&mut self, id: ChangeId, spec: &'static TypeSpec, kind: NodeKind) {
@@ -129,18 +126,6 @@ impl Survey<'_> {
         }
     }
 
-    /// DNS spreads requests evenly when every record of a name has weight zero.
-    fn serve_names_without_weight(&mut self) {
-        let names = || self.topology.objects.iter().filter(|object| object.kind == NodeKind::Name);
-        let weighted: FxHashSet<_> =
-            names().filter(|name| name.size_before + name.size_after > 0).map(|name| name.public_id).collect();
-        for name in names().filter(|name| !weighted.contains(&name.public_id)) {
-            let Some(id) = name.change else { continue };
-            self.topology.facts[name.serving] =
-                lifetime(id, self.plan.change(id), name.spec, name.kind, name.generation, [1, 1]);
-        }
-    }
-
     /// A resource's own object on one side of the apply.
     pub(super) fn own(&self, id: ChangeId, kind: NodeKind, side: Side) -> Option<ObjectId> {
         let changing = if side == Side::Before { Generation::Old } else { Generation::New };
@@ -223,8 +208,6 @@ fn lifetime(
         Generation::New if after => vec![on],
         Generation::Old if change.action.destroys() => vec![Write::off(id.destroy())],
         Generation::Kept if change.action == Action::Update => match (before, after) {
-            // A weight moves in one step; backends begin to leave at once.
-            (true, false) if kind == NodeKind::Name => vec![Write { moment: Moment::End, ..off }],
             (true, false) => vec![off],
             (false, true) => {
                 let waits = spec.waits_for_health.is_some_and(|waits| waits(change));

@@ -1,0 +1,55 @@
+//! A DNS record of weight zero gets requests only while no record of its name has a weight.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Survey;
+use crate::plan::Action;
+use crate::providers::topology::{Fact, FactId, Generation, Object, ObjectId, Write};
+
+impl Survey<'_> {
+    pub(super) fn add_record_weights(&mut self) {
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for (id, record) in self.topology.objects.iter().enumerate() {
+            if let Some(weighted) = self.weighted(record) {
+                by_name.entry(record.public_id).or_default().push((id, weighted));
+            }
+        }
+        let mut conditions = FxHashMap::default();
+        for records in by_name.values() {
+            for (id, weighted) in records {
+                let serving = &self.topology.facts[self.topology.objects[*id].serving];
+                if (weighted.initially, &weighted.writes) != (serving.initially, &serving.writes) {
+                    conditions.insert(*id, self.conditions(*id, weighted, records));
+                }
+            }
+        }
+        for link in &mut self.topology.links {
+            link.conditions.extend(conditions.get(&link.from).into_iter().flatten().cloned());
+        }
+    }
+
+    /// For each other record: this one has a weight, or that one has none.
+    fn conditions(&mut self, id: ObjectId, weighted: &Fact, records: &[(ObjectId, Fact)]) -> Vec<Vec<FactId>> {
+        let own = self.add_fact(weighted.clone());
+        let others = || records.iter().filter(|(other, fact)| *other != id && !fact.is_always(false));
+        if others().any(|(_, fact)| fact.is_always(true)) {
+            return vec![vec![own]];
+        }
+        others().map(|(_, fact)| vec![own, self.add_fact(fact.negated())]).collect()
+    }
+
+    /// The fact that a record exists and has a weight above zero.
+    fn weighted(&self, record: &Object) -> Option<Fact> {
+        let (id, has_weight) = record.change.zip(record.spec.has_weight)?;
+        let change = self.plan.change(id);
+        let first = has_weight(if record.generation == Generation::New { &change.after } else { &change.before });
+        let last = if change.action == Action::Update { has_weight(&change.after) } else { first };
+        Some(match (first, last) {
+            (true, true) => self.topology.facts[record.serving].clone(),
+            (false, false) => Fact::default(),
+            _ => Fact { initially: first, writes: vec![Write { value: last, ..Write::on(id.apply()) }] },
+        })
+    }
+}
