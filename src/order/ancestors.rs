@@ -16,12 +16,16 @@ pub struct DestroyedAncestors<'a, 'b> {
 
 impl<'a, 'b> DestroyedAncestors<'a, 'b> {
     pub fn new(catalog: &Catalog, symbols: &'b Symbols<'a>) -> Self {
-        let destroys = |resource: &ResourceId| catalog.changes_of(*resource).any(|(_, it)| it.action.destroys());
+        let destroys =
+            |resource: &ResourceId| catalog.changes_of(*resource).any(|(id, _)| catalog.orders_as_destroy(id));
         let destroyed: Vec<_> = symbols.all.iter().map(|symbol| symbol.resource.filter(destroys)).collect();
         let mut shortcuts = vec![Vec::new(); symbols.all.len()];
         // A cycle among the symbols is reported when the graph is finished.
         for symbol in toposort(&graph(symbols), None).unwrap_or_default().into_iter().map(NodeIndex::index) {
-            let mut parents: Vec<_> = (symbols.used_by(symbol).filter(|&used| used != symbol))
+            let is_evaluated = |resource| catalog.changes_of(resource).any(|(id, _)| catalog.is_evaluated(id));
+            let whole = symbols.all[symbol].resource.is_some_and(is_evaluated);
+            let uses = symbols.all[symbol].uses.iter().filter(|used| whole || !used.instances_only);
+            let mut parents: Vec<_> = (uses.map(|used| used.symbol).filter(|&used| used != symbol))
                 .filter_map(|used| match (destroyed[used], shortcuts[used].as_slice()) {
                     (None, []) => None,
                     (None, &[only]) => Some(only),

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::{Catalog, ModuleInstance};
 use super::draft::Draft;
 use super::symbols::{SymbolId, Symbols, Use};
+use super::{Reason, Wait};
 use crate::plan::{ChangeId, InstanceKey};
 
 /// The applies of a resource: all or those with one key, in all instances of its module or in one.
@@ -21,7 +22,7 @@ struct Linker<'a, 'b> {
     draft: &'b mut Draft,
     /// One junction for each symbol.
     nodes: Vec<NodeIndex>,
-    applies: FxHashMap<Selection<'a>, Vec<NodeIndex>>,
+    applies: FxHashMap<Selection<'a>, Vec<(ChangeId, NodeIndex)>>,
     ends: FxHashMap<Selection<'a>, Option<NodeIndex>>,
 }
 
@@ -33,6 +34,18 @@ pub fn follow_references<'a>(catalog: &Catalog<'a>, symbols: &Symbols<'a>, draft
     linker.link_symbols();
     linker.link_applies(&applies);
     linker.link_providers();
+    linker.link_forgets();
+}
+
+/// The reads of `check` blocks come after all other applies.
+pub fn read_checks_last(catalog: &Catalog, draft: &mut Draft) {
+    let (mut checks, mut others) = (Vec::new(), Vec::new());
+    for (id, _) in catalog.plan.changes() {
+        if catalog.is_in_check(id) { &mut checks } else { &mut others }.extend(draft.node(id.apply()));
+    }
+    if let Some(checks) = draft.before_all(&checks, "checks") {
+        others.into_iter().for_each(|other| draft.connect(other, checks, Wait::proven(Reason::CheckedLast)));
+    }
 }
 
 impl<'a> Linker<'a, '_> {
@@ -44,13 +57,13 @@ impl<'a> Linker<'a, '_> {
 
     fn sort_applies(&mut self) -> Vec<(ChangeId, SymbolId, NodeIndex)> {
         let mut found = Vec::new();
-        for (id, change) in self.catalog.plan.changes() {
-            let Some(node) = self.draft.node(id.apply()) else { continue };
+        for (id, change) in self.catalog.plan.changes().filter(|&(id, _)| self.catalog.is_evaluated(id)) {
+            let node = self.draft.node(id.apply()).unwrap_or_else(|| self.draft.junction(&change.address.text));
             let Some(symbol) = self.symbols.of_resource(self.catalog.resource_of(id)) else { continue };
             let own_module = self.is_independent(id).then(|| Some(self.catalog.module_instance_of(id)));
             for module in [None].into_iter().chain(own_module) {
                 for key in [None].into_iter().chain(change.address.key.as_ref().map(Some)) {
-                    self.applies.entry((symbol, key, module)).or_default().push(node);
+                    self.applies.entry((symbol, key, module)).or_default().push((id, node));
                 }
             }
             found.push((id, symbol, node));
@@ -60,7 +73,7 @@ impl<'a> Linker<'a, '_> {
 
     fn link_symbols(&mut self) {
         for (user, symbol) in self.symbols.all.iter().enumerate() {
-            for used in symbol.uses.iter().filter(|used| used.symbol != user) {
+            for used in symbol.uses.iter().filter(|used| used.symbol != user && !used.instances_only) {
                 self.wait_for(used, None, self.nodes[user]);
             }
         }
@@ -73,7 +86,7 @@ impl<'a> Linker<'a, '_> {
             let symbol = &self.symbols.all[user];
             let module = self.is_independent(change).then(|| self.catalog.module_instance_of(change));
             let start = *starts.entry((user, module)).or_insert_with(|| {
-                if module.is_none() {
+                if module.is_none() && self.catalog.resources_pass_order_on() {
                     return self.nodes[user];
                 }
                 let start = self.draft.junction(&symbol.name);
@@ -91,8 +104,7 @@ impl<'a> Linker<'a, '_> {
             });
             for used in own {
                 let here = self.catalog.module_instance_of(change);
-                for &sibling in self.applies.get(&(user, used.key, module)).into_iter().flatten() {
-                    let theirs = self.draft.operations[sibling.index()].step.change;
+                for &(theirs, sibling) in self.applies.get(&(user, used.key, module)).into_iter().flatten() {
                     if sibling != node && self.catalog.module_instance_of(theirs) == here {
                         self.draft.connect(sibling, node, used.wait);
                     }
@@ -113,16 +125,29 @@ impl<'a> Linker<'a, '_> {
         }
     }
 
+    /// A forget that is not ordered as a destroy lies between the opening and the closing of its module.
+    fn link_forgets(&mut self) {
+        for (id, _) in self.catalog.plan.changes().filter(|&(id, _)| !self.catalog.orders_as_destroy(id)) {
+            if let Some(forget) = self.draft.node(id.destroy())
+                && let Some((opening, closing)) =
+                    self.symbols.call(self.catalog.resources[self.catalog.resource_of(id)].module())
+            {
+                self.draft.join(self.nodes[opening], forget);
+                self.draft.join(forget, self.nodes[closing]);
+            }
+        }
+    }
+
     /// A constant key narrows the wait to that instance, provided that it has an apply.
     fn wait_for(&mut self, used: &Use<'a>, module: Option<ModuleInstance>, later: NodeIndex) {
         let key = used.key.filter(|_| self.applies.contains_key(&(used.symbol, used.key, None)));
         let selection = (used.symbol, key, module);
         let end = *self.ends.entry(selection).or_insert_with(|| {
-            let applies = self.applies.get(&selection).map_or(&[][..], Vec::as_slice);
-            self.draft.after_all(applies, &self.symbols.all[used.symbol].name)
+            let applies = Vec::from_iter(self.applies.get(&selection).into_iter().flatten().map(|&(_, node)| node));
+            self.draft.after_all(&applies, &self.symbols.all[used.symbol].name)
         });
         // An apply that waits for its resource stands for it.
-        let first_apply = self.applies.get(&selection).map(|nodes| self.draft.operations[nodes[0].index()].step.change);
+        let first_apply = self.applies.get(&selection).map(|applies| applies[0].0);
         if key.is_none() && first_apply.is_none_or(|change| self.is_independent(change)) {
             self.draft.connect(self.nodes[used.symbol], later, used.wait);
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::{Change, ChangeId, Plan, Resource, Tool};
+use crate::plan::{Action, Change, ChangeId, Plan, Resource, Tool};
 
 /// A resource without instance keys, whether it is in the source, in the state or in both.
 pub type ResourceId = usize;
@@ -82,7 +82,13 @@ impl<'a> Catalog<'a> {
     /// The stored dependencies that order an object: those of its instance's current object, if that exists.
     pub fn stored_dependencies(&self, change: ChangeId) -> Option<&'a [String]> {
         let current = self.plan.change(self.current(change)?);
-        current.action.has_old_object().then_some(&current.stored_dependencies)
+        (current.action.has_old_object() || is_read_again(current)).then_some(&current.stored_dependencies)
+    }
+
+    /// Whether it is a data source in a `check` block.
+    pub fn is_in_check(&self, id: ChangeId) -> bool {
+        self.resources[self.resource_of(id)].config.is_some_and(|config| config.in_check)
+            || is_read_again(self.plan.change(id))
     }
 
     /// The provider configuration of a change. Where the input hides it, the default one of its type is assumed.
@@ -93,10 +99,34 @@ impl<'a> Catalog<'a> {
         change.provider_config.as_deref().or(configured).unwrap_or_else(by_type)
     }
 
+    /// Whether a change has a step that is ordered as a destroy. From Terraform 1.10 on, a forget is.
+    pub fn orders_as_destroy(&self, change: ChangeId) -> bool {
+        let action = &self.plan.change(change).action;
+        action.destroys() || (*action == Action::Forget && self.is_terraform_since((1, 10)))
+    }
+
+    /// Whether the apply evaluates an instance: to change it, or only to check its conditions.
+    pub fn is_evaluated(&self, id: ChangeId) -> bool {
+        let change = self.plan.change(id);
+        let lifecycle = self.resources[self.resource_of(id)].config.and_then(|config| config.lifecycle.as_ref());
+        let is_checked = change.action == Action::NoOp && lifecycle.is_some_and(|it| it.has_conditions);
+        is_checked || change.action.applies() || matches!(change.action, Action::Unknown(_))
+    }
+
+    /// Whether order flows through unchanged resources. Before Terraform 1.6 it only does through `count` and `for_each`.
+    pub fn resources_pass_order_on(&self) -> bool {
+        self.plan.tool == Tool::OpenTofu || self.is_terraform_since((1, 6))
+    }
+
     /// Whether the tool is Terraform of at least this version. A plan that does not say counts as recent.
     pub fn is_terraform_since(&self, version: (u32, u32)) -> bool {
         self.plan.tool == Tool::Terraform && self.plan.version().is_none_or(|own| own >= version)
     }
+}
+
+/// A check's data source that was read while planning too, and so is in the state.
+fn is_read_again(change: &Change) -> bool {
+    change.reason.as_deref() == Some("read_because_check_nested")
 }
 
 fn currents(plan: &Plan) -> FxHashMap<ChangeId, ChangeId> {

@@ -127,6 +127,7 @@ fn sort<'a>(catalog: &'a Catalog, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Cha
     let mut firsts = Vec::new();
     for (at, operation) in draft.operations.iter().enumerate() {
         let role = match operation.verb {
+            Verb::Forget if catalog.orders_as_destroy(operation.step.change) => Role::Destroy,
             Verb::Forget => continue,
             Verb::Destroy if operation.create_before_destroy => Role::LateDestroy,
             Verb::Destroy => Role::Destroy,
@@ -151,7 +152,7 @@ fn sort<'a>(catalog: &'a Catalog, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Cha
 }
 
 fn links<'a>(catalog: &'a Catalog, symbols: &Symbols, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Link> {
-    if !draft.operations.iter().any(|operation| operation.verb == Verb::Destroy) {
+    if !draft.operations.iter().any(|operation| matches!(operation.verb, Verb::Destroy | Verb::Forget)) {
         return Vec::new();
     }
     let mut ancestors = None;

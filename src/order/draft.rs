@@ -140,7 +140,8 @@ fn cycle(graph: &DiGraph<Node, Wait>, plan: &Plan) -> Vec<String> {
     let name = |node: &Node| match node {
         Node::Junction(name) => name.clone(),
         Node::Operation(Operation { step, verb: Verb::Destroy, .. }) => {
-            format!("{} (destroy)", plan.change(step.change).address)
+            let change = plan.change(step.change);
+            format!("{} (destroy{})", change.address, if change.deposed.is_some() { " deposed" } else { "" })
         }
         Node::Operation(operation) => plan.change(operation.step.change).address.to_string(),
     };

@@ -1,4 +1,7 @@
-//! Decides which destroys are `create_before_destroy`. The flag spreads to everything a resource depends on.
+//! Decides which destroys are `create_before_destroy`.
+//!
+//! A replacement shows the flag in its action. A plain delete has the flag that its last apply stored, whatever the
+//! source says now, and plan JSON hides that.
 
 use fixedbitset::FixedBitSet;
 
@@ -15,66 +18,65 @@ pub struct Flag {
 }
 
 /// One flag for each change.
-pub fn spread(catalog: &Catalog, symbols: &Symbols, settings: &Settings) -> Result<Vec<Flag>, Error> {
-    let forced = with_ancestors(catalog, symbols, find(catalog, symbols, &settings.create_before_destroy)?);
-    let create_first = |id: ChangeId, change: &Change| match change.action {
-        Action::CreateThenDelete => true,
-        Action::DeleteThenCreate => forced[catalog.resource_of(id)],
-        _ => false,
+pub fn decide(catalog: &Catalog, symbols: &Symbols, settings: &Settings) -> Result<Vec<Flag>, Error> {
+    let changes = || catalog.plan.changes();
+    let with_action = |action: Action| {
+        changes().filter(move |(_, change)| change.action == action).map(|(id, _)| catalog.resource_of(id))
     };
-    let seen = || catalog.plan.changes().filter(|&(id, change)| create_first(id, change));
-    let seen = || seen().map(|(id, _)| catalog.resource_of(id));
-    let inherited = with_ancestors(catalog, symbols, seen().filter_map(|resource| symbols.of_resource(resource)));
-    let stored = with_stored_ancestors(catalog, seen());
-    let assumed = settings.assume_stored_flag.iter();
-    let assumed = assumed.map(|address| catalog.find(address).ok_or_else(|| Error::NoSuchResource(address.clone())));
-    let assumed = with_stored_ancestors(catalog, assumed.collect::<Result<Vec<_>, _>>()?);
-    let destroy_first: FixedBitSet = (catalog.plan.changes())
-        .filter(|&(id, change)| change.action == Action::DeleteThenCreate && !create_first(id, change))
-        .map(|(id, _)| catalog.resource_of(id))
-        .collect();
+    let forced = with_ancestors(catalog, symbols, find(catalog, &settings.create_before_destroy)?);
+    let assumed = find(catalog, &settings.assume_stored_flag)?;
+    let named = FixedBitSet::from_iter(assumed.iter().copied());
+    let assumed = with_stored_ancestors(catalog, assumed);
+    let in_source = with_ancestors(catalog, symbols, with_action(Action::CreateThenDelete));
+
+    // The plan has no cycle, which settles a hidden flag on either side of a replacement.
+    let outlives_its_apply = |&(id, change): &(ChangeId, &Change)| match change.deposed {
+        Some(_) => {
+            change.action.destroys() && catalog.current(id).is_some_and(|it| catalog.plan.change(it).action.applies())
+        }
+        None => change.action == Action::CreateThenDelete,
+    };
+    let needed = changes().filter(outlives_its_apply).flat_map(|(id, _)| dependencies(catalog, id));
+    let needed = with_stored_ancestors(catalog, needed);
+    let destroy_first = FixedBitSet::from_iter(with_action(Action::DeleteThenCreate));
+    let ruled_out = |id| dependencies(catalog, id).any(|dependency| destroy_first.contains(dependency));
 
     let flag = |(id, change): (ChangeId, &Change)| {
         let resource = catalog.resource_of(id);
         let known = |set| Flag { set, hidden: false };
         match (&change.action, change.stored_create_before_destroy) {
             _ if change.deposed.is_some() => known(true),
-            (Action::Delete, _) if forced[resource] => known(true),
-            (Action::Delete, Some(flag)) => known(flag),
-            (Action::Delete, None) if inherited[resource] || stored[resource] => known(true),
-            // With the flag it would have to go both before and after the replacement of that dependency.
-            (Action::Delete, None) if dependencies(catalog, change).any(|it| destroy_first.contains(it)) => {
-                known(false)
-            }
+            (Action::DeleteThenCreate, _) => known(forced[resource]),
+            (Action::Delete, Some(stored)) => known(stored || assumed[resource]),
+            (Action::Delete, None) if needed[resource] => known(true),
+            (Action::Delete, None) if ruled_out(id) => known(false),
+            (Action::Delete, None) if in_source[resource] => Flag { set: !named.contains(resource), hidden: true },
             (Action::Delete, None) => Flag { set: assumed[resource], hidden: true },
-            _ => known(create_first(id, change)),
+            (action, _) => known(*action == Action::CreateThenDelete),
         }
     };
-    Ok(catalog.plan.changes().map(flag).collect())
+    Ok(changes().map(flag).collect())
 }
 
-/// The symbols of the resources that the user named. One that is only in the state has no source to set a flag in.
-fn find(catalog: &Catalog, symbols: &Symbols, addresses: &[String]) -> Result<Vec<usize>, Error> {
-    let mut found = Vec::new();
-    for address in addresses {
-        let resource = catalog.find(address).ok_or_else(|| Error::NoSuchResource(address.clone()))?;
-        found.extend(symbols.of_resource(resource));
-    }
-    Ok(found)
+fn find(catalog: &Catalog, addresses: &[String]) -> Result<Vec<ResourceId>, Error> {
+    let find = |address: &String| catalog.find(address).ok_or_else(|| Error::NoSuchResource(address.clone()));
+    addresses.iter().map(find).collect()
 }
 
-fn with_ancestors(catalog: &Catalog, symbols: &Symbols, starts: impl IntoIterator<Item = usize>) -> FixedBitSet {
-    let mut resources = FixedBitSet::with_capacity(catalog.resources.len());
+/// The flag spreads to everything that a resource depends on. One that is only in the state has no source to set it in.
+fn with_ancestors(catalog: &Catalog, symbols: &Symbols, starts: impl IntoIterator<Item = ResourceId>) -> FixedBitSet {
+    let starts = starts.into_iter().filter_map(|resource| symbols.of_resource(resource));
     let reached = reach(symbols.all.len(), starts, |symbol| symbols.used_by(symbol));
+    let mut resources = FixedBitSet::with_capacity(catalog.resources.len());
     resources.extend(reached.ones().filter_map(|symbol| symbols.all[symbol].resource));
     resources
 }
 
 fn with_stored_ancestors(catalog: &Catalog, starts: impl IntoIterator<Item = ResourceId>) -> FixedBitSet {
-    let next = |resource| catalog.changes_of(resource).flat_map(|(_, change)| dependencies(catalog, change));
+    let next = |resource| catalog.changes_of(resource).flat_map(|(id, _)| dependencies(catalog, id));
     reach(catalog.resources.len(), starts, next)
 }
 
-fn dependencies(catalog: &Catalog, change: &Change) -> impl Iterator<Item = ResourceId> {
-    change.stored_dependencies.iter().filter_map(|address| catalog.find(address))
+fn dependencies(catalog: &Catalog, change: ChangeId) -> impl Iterator<Item = ResourceId> {
+    catalog.stored_dependencies(change).into_iter().flatten().filter_map(|address| catalog.find(address))
 }

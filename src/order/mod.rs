@@ -23,9 +23,11 @@ use crate::plan::{Fidelity, Plan};
 /// Departures from the plan as it stands. Addresses have no instance keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
-    /// Resources to treat as if their source set `create_before_destroy`.
+    /// Resources to treat as if their source set `create_before_destroy`. As in the tool, that does not reach a plain
+    /// delete, which goes by the flag in the state.
     pub create_before_destroy: Vec<String>,
-    /// Deleted resources whose hidden stored `create_before_destroy` flag is taken to be set.
+    /// Deleted resources whose stored `create_before_destroy` flag is taken to be set. Where it is hidden and would be
+    /// guessed to be set anyway, it is taken not to be.
     pub assume_stored_flag: Vec<String>,
 }
 
@@ -62,10 +64,11 @@ fn connect(
     settings: &Settings,
     mut assumptions: Vec<String>,
 ) -> Result<ApplyGraph, Error> {
-    let flags = flags::spread(catalog, symbols, settings)?;
+    let flags = flags::decide(catalog, symbols, settings)?;
     assumptions.extend(hidden::assumed_flags(catalog, &flags));
     let mut draft = Draft::with_operations(catalog, &flags);
     applies::follow_references(catalog, symbols, &mut draft);
+    applies::read_checks_last(catalog, &mut draft);
     destroys::order_within_instances(catalog, &mut draft);
     destroys::follow_stored_dependencies(catalog, symbols, &mut draft);
     draft.finish(catalog.plan, assumptions)

@@ -28,6 +28,8 @@ pub enum Reason {
     ApplyAfterDependencyDestroy,
     /// `create_before_destroy` turned one of the two edges above round.
     KeptUntilApplied,
+    /// A data source in a `check` block waits for every other create, update and read.
+    CheckedLast,
 }
 
 impl Reason {
@@ -48,6 +50,7 @@ impl Reason {
                 format!("{later} depended on {earlier}, which is not create_before_destroy.")
             }
             Self::KeptUntilApplied => format!("{later} is create_before_destroy, so it stays until {earlier} is done."),
+            Self::CheckedLast => format!("{later} is part of a check, so it is read after {earlier}."),
         }
     }
 }

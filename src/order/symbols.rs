@@ -27,6 +27,14 @@ pub struct Use<'a> {
     /// Set where one instance of a resource is named by a constant key.
     pub key: Option<&'a InstanceKey>,
     pub wait: Wait,
+    /// The instances of the resource wait for it, but the resource itself does not.
+    pub instances_only: bool,
+}
+
+impl<'a> Use<'a> {
+    pub fn new(symbol: SymbolId, key: Option<&'a InstanceKey>, wait: Wait) -> Self {
+        Self { symbol, key, wait, instances_only: false }
+    }
 }
 
 pub struct Symbol<'a> {
@@ -43,11 +51,12 @@ pub struct Symbols<'a> {
     pub all: Vec<Symbol<'a>>,
     by_resource: Vec<Option<SymbolId>>,
     providers: FxHashMap<String, SymbolId>,
+    calls: FxHashMap<String, (SymbolId, SymbolId)>,
 }
 
 impl<'a> Symbols<'a> {
     pub fn new(catalog: &Catalog<'a>) -> Self {
-        let mut builder = Builder::default();
+        let mut builder = Builder { instances_only: !catalog.resources_pass_order_on(), ..Builder::default() };
         builder.declare(catalog);
         for scope in 0..builder.scopes.len() {
             builder.link(scope);
@@ -58,7 +67,7 @@ impl<'a> Symbols<'a> {
                 by_resource[resource] = Some(id);
             }
         }
-        Self { all: builder.all, by_resource, providers: builder.providers }
+        Self { all: builder.all, by_resource, providers: builder.providers, calls: builder.calls }
     }
 
     /// None once the resource has been removed from the source.
@@ -68,6 +77,11 @@ impl<'a> Symbols<'a> {
 
     pub fn provider(&self, key: &str) -> Option<SymbolId> {
         self.providers.get(key).copied()
+    }
+
+    /// The opening and the closing of the module with a prefix such as `module.a.module.b.`.
+    pub fn call(&self, prefix: &str) -> Option<(SymbolId, SymbolId)> {
+        self.calls.get(prefix).copied()
     }
 
     pub fn used_by(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
@@ -117,6 +131,8 @@ struct Builder<'a> {
     names: FxHashMap<(ScopeId, Kind, &'a str), SymbolId>,
     children: FxHashMap<(ScopeId, &'a str), ScopeId>,
     providers: FxHashMap<String, SymbolId>,
+    calls: FxHashMap<String, (SymbolId, SymbolId)>,
+    instances_only: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -199,13 +215,17 @@ impl<'a> Builder<'a> {
 
     fn link_resource(&mut self, scope: ScopeId, id: SymbolId, resource: &'a Resource) {
         let arguments = resource.arguments.iter().map(|argument| &argument.expression);
-        for Expression { references, .. } in arguments.chain(&resource.repetition).chain(&resource.provisioners) {
+        for Expression { references, .. } in arguments.chain(&resource.provisioners) {
             self.refer(scope, id, references, Reason::Refers);
         }
         if let Some(lifecycle) = &resource.lifecycle {
             self.refer(scope, id, &lifecycle.references, Reason::Refers);
         }
         self.refer(scope, id, &resource.depends_on, Reason::DependsOn);
+        self.all[id].uses.iter_mut().for_each(|used| used.instances_only = self.instances_only);
+        if let Some(repetition) = &resource.repetition {
+            self.refer(scope, id, &repetition.references, Reason::Refers);
+        }
         if let Some(&provider) = self.providers.get(&resource.provider) {
             self.join(id, provider);
         }
@@ -226,6 +246,7 @@ impl<'a> Builder<'a> {
             let variable = self.names[&(scope, Kind::Variable, name.as_str())];
             self.refer(outer, variable, &argument.references, Reason::Refers);
         }
+        self.calls.insert(self.scopes[scope].prefix.clone(), (opening, closing));
         self.join(closing, opening);
         for inside in self.scopes[scope].symbols.clone() {
             self.join(inside, opening);
@@ -234,7 +255,7 @@ impl<'a> Builder<'a> {
     }
 
     fn join(&mut self, user: SymbolId, symbol: SymbolId) {
-        self.all[user].uses.push(Use { symbol, key: None, wait: Wait::proven(Reason::Joins) });
+        self.all[user].uses.push(Use::new(symbol, None, Wait::proven(Reason::Joins)));
     }
 
     fn refer(&mut self, scope: ScopeId, user: SymbolId, references: &'a [Reference], reason: Reason) {
@@ -244,7 +265,7 @@ impl<'a> Builder<'a> {
                 _ => None,
             };
             match self.resolve(scope, reference) {
-                Some(symbol) => self.all[user].uses.push(Use { symbol, key, wait: Wait::proven(reason) }),
+                Some(symbol) => self.all[user].uses.push(Use::new(symbol, key, Wait::proven(reason))),
                 None => self.all[user].uses_hidden_local |= matches!(reference.subject, Subject::Local(_)),
             }
         }

@@ -28,6 +28,11 @@ impl Action {
         matches!(self, Self::Create | Self::DeleteThenCreate | Self::CreateThenDelete | Self::CreateAndForget)
     }
 
+    /// Whether there is a create, an update or a read.
+    pub fn applies(&self) -> bool {
+        self.creates() || matches!(self, Self::Update | Self::Read)
+    }
+
     pub fn destroys(&self) -> bool {
         matches!(self, Self::Delete | Self::DeleteThenCreate | Self::CreateThenDelete)
     }

@@ -56,6 +56,8 @@ pub struct Resource {
     /// None where the format hides it.
     pub lifecycle: Option<Lifecycle>,
     pub source: Option<SourceLine>,
+    /// A data source inside a `check` block. Always false where the format hides it.
+    pub in_check: bool,
 }
 
 impl Resource {
@@ -117,6 +119,8 @@ pub enum Index {
 #[derive(Clone, Debug, Default)]
 pub struct Lifecycle {
     pub create_before_destroy: bool,
+    /// It has a `precondition` or a `postcondition`.
+    pub has_conditions: bool,
     /// The top-level arguments that are ignored as a whole; `all` ignores every one.
     pub ignore_changes: Vec<String>,
     /// What `replace_triggered_by`, the conditions and the other meta-arguments name.

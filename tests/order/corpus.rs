@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use plangap::order::{self, Settings};
 
-use crate::pairs;
+use crate::pairs::{self, Score};
 
 fn corpus() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/corpus")
@@ -15,15 +15,9 @@ fn mismatches(folder: &str, prefix: &str, input: &str) -> Vec<String> {
     cases.retain(|case| case.file_name().unwrap().to_str().unwrap().starts_with(prefix));
     cases.sort();
     assert!(!cases.is_empty());
-    let differs = |case: &PathBuf| {
-        let plan = pairs::read(fs::read(case.join(input)).unwrap());
-        let name = case.file_name().unwrap().to_str().unwrap();
-        let order = order::build(&plan, &Settings::default()).unwrap_or_else(|error| panic!("{name}: {error}"));
-        let recorded = pairs::recorded(&fs::read_to_string(case.join("graph.dot")).unwrap(), &plan, &order);
-        println!("{name}: {}", pairs::difference(&pairs::ours(&plan, &order), &recorded)?);
-        Some(name.to_owned())
-    };
-    cases.iter().filter_map(differs).collect()
+    let mut score = Score::default();
+    cases.iter().for_each(|case| score.add(case, input));
+    score.inexact
 }
 
 #[test]
@@ -44,12 +38,12 @@ fn plan_json_recovers_most_of_what_it_hides() {
 }
 
 #[test]
-fn plan_json_misses_only_what_is_hidden_on_aws() {
-    assert_eq!(mismatches("aws", "", "plan.json"), ["asg-migrate-inline-to-attachment", "removed-with-stored-cbd"]);
+fn plan_json_misses_only_a_stored_flag_on_aws() {
+    assert_eq!(mismatches("aws", "", "plan.json"), ["removed-with-stored-cbd"]);
 }
 
 fn check_settings(case: &str, settings: &Settings, recorded_case: &str) {
-    let plan = pairs::read(fs::read(corpus().join("aws").join(case).join("plan.json")).unwrap());
+    let plan = pairs::read(&corpus().join("aws").join(case), "plan.json");
     let order = order::build(&plan, settings).unwrap();
     let dot = fs::read_to_string(corpus().join("aws").join(recorded_case).join("graph.dot")).unwrap();
     assert_eq!(pairs::ours(&plan, &order), pairs::recorded(&dot, &plan, &order));

@@ -1,30 +1,38 @@
 //! Reduces a graph to its pairs of "A ends before B starts".
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::{fmt, fs};
 
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{Dfs, Walker};
 use plangap::input::{self, Document};
-use plangap::order::{ApplyGraph, Operation, Verb};
-use plangap::plan::Plan;
+use plangap::order::{self, ApplyGraph, Operation, Settings, Verb};
+use plangap::plan::{Action, Plan};
 
 pub type Pairs = BTreeSet<(String, String)>;
 
-pub fn read(bytes: Vec<u8>) -> Plan {
-    match input::read(bytes).unwrap().pop() {
-        Some(Document::Plan(plan)) => plan,
-        other => panic!("not a plan: {other:?}"),
+pub fn read(case: &Path, input: &str) -> Plan {
+    match input::read(fs::read(case.join(input)).unwrap()).map(|mut documents| documents.pop()) {
+        Ok(Some(Document::Plan(plan))) => plan,
+        other => panic!("{} has no plan: {other:?}", case.display()),
     }
 }
 
-/// The name that Terraform's graph gives an operation. It has no node worth comparing for a forget.
-fn name(plan: &Plan, operation: &Operation) -> Option<String> {
+pub fn operations(case: &Path, input: &str) -> BTreeSet<String> {
+    let changes = read(case, input).changes.into_iter().filter(|change| change.action != Action::NoOp);
+    changes.map(|change| format!("{} {:?} {:?}", change.address, change.deposed, change.action)).collect()
+}
+
+/// The name that Terraform's graph gives an operation.
+fn name(plan: &Plan, operation: &Operation) -> String {
     let change = plan.change(operation.step.change);
     match (operation.verb, &change.deposed) {
-        (Verb::Forget, _) => None,
-        (Verb::Destroy, Some(key)) => Some(format!("{} (destroy deposed {key})", change.address)),
-        (Verb::Destroy, None) => Some(format!("{} (destroy)", change.address)),
-        _ => Some(change.address.to_string()),
+        (Verb::Forget, Some(key)) => format!("{} (forget deposed {key})", change.address),
+        (Verb::Forget, None) => format!("{} (forget)", change.address),
+        (Verb::Destroy, Some(key)) => format!("{} (destroy deposed {key})", change.address),
+        (Verb::Destroy, None) => format!("{} (destroy)", change.address),
+        _ => change.address.to_string(),
     }
 }
 
@@ -33,7 +41,7 @@ pub fn ours(plan: &Plan, order: &ApplyGraph) -> Pairs {
     let mut pairs = Pairs::new();
     for (at, earlier) in names.iter().enumerate() {
         for later in Dfs::new(order.graph(), NodeIndex::new(at)).iter(order.graph()).skip(1) {
-            if let (Some(earlier), Some(Some(later))) = (earlier, names.get(later.index())) {
+            if let Some(later) = names.get(later.index()) {
                 pairs.insert((earlier.clone(), later.clone()));
             }
         }
@@ -42,7 +50,7 @@ pub fn ours(plan: &Plan, order: &ApplyGraph) -> Pairs {
 }
 
 pub fn recorded(dot: &str, plan: &Plan, order: &ApplyGraph) -> Pairs {
-    let names: BTreeSet<_> = order.operations().iter().filter_map(|operation| name(plan, operation)).collect();
+    let names: BTreeSet<_> = order.operations().iter().map(|operation| name(plan, operation)).collect();
     let operation = |node: &str| {
         // The key of a replacement's deposed object is invented for the graph.
         let replaced = node.split_once(" (destroy deposed").map(|(address, _)| format!("{address} (destroy)"));
@@ -64,8 +72,40 @@ pub fn recorded(dot: &str, plan: &Plan, order: &ApplyGraph) -> Pairs {
     pairs
 }
 
-/// Says how two orders differ, if they do.
-pub fn difference(ours: &Pairs, recorded: &Pairs) -> Option<String> {
-    let some = |pairs: &Pairs, other| pairs.difference(other).take(4).cloned().collect::<Vec<_>>();
-    (ours != recorded).then(|| format!("missing {:?}, invented {:?}", some(recorded, ours), some(ours, recorded)))
+/// How well the order of some cases matches their `graph.dot`.
+#[derive(Default)]
+pub struct Score {
+    pub cases: usize,
+    pub inexact: Vec<String>,
+    recorded: usize,
+    missing: usize,
+    invented: usize,
+}
+
+impl Score {
+    pub fn add(&mut self, case: &Path, input: &str) {
+        let name = case.file_name().unwrap().to_str().unwrap();
+        let plan = read(case, input);
+        let order = order::build(&plan, &Settings::default()).unwrap_or_else(|error| panic!("{name}/{input}: {error}"));
+        let recorded = recorded(&fs::read_to_string(case.join("graph.dot")).unwrap(), &plan, &order);
+        let ours = ours(&plan, &order);
+        let (missing, invented) = (&recorded - &ours, &ours - &recorded);
+        self.cases += 1;
+        self.recorded += recorded.len();
+        self.missing += missing.len();
+        self.invented += invented.len();
+        if ours != recorded {
+            let some = |pairs: Pairs| Vec::from_iter(pairs.into_iter().take(3).map(|(a, b)| format!("{a} → {b}")));
+            println!("{name}/{input} misses [{}], invents [{}]", some(missing).join(", "), some(invented).join(", "));
+            self.inexact.push(name.to_owned());
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { cases, recorded, missing, invented, .. } = self;
+        let exact = cases - self.inexact.len();
+        write!(out, "{exact} of {cases} exact; of {recorded} pairs {missing} missing and {invented} invented")
+    }
 }

@@ -29,10 +29,10 @@ impl Declarations {
     fn add(&mut self, block: &Block) {
         let Block { body, .. } = block;
         match (block.kind.as_str(), block.labels.as_slice()) {
-            ("resource", _) => self.add_resource(Mode::Managed, block),
-            ("data", _) => self.add_resource(Mode::Data, block),
-            ("ephemeral", _) => self.add_resource(Mode::Ephemeral, block),
-            ("check", _) => body.blocks("data").for_each(|block| self.add_resource(Mode::Data, block)),
+            ("resource", _) => self.add_resource(Mode::Managed, block, false),
+            ("data", _) => self.add_resource(Mode::Data, block, false),
+            ("ephemeral", _) => self.add_resource(Mode::Ephemeral, block, false),
+            ("check", _) => body.blocks("data").for_each(|block| self.add_resource(Mode::Data, block, true)),
             ("module", [name]) => self.add_call(name, body),
             ("provider", [name]) => self.add_provider(name, body),
             ("locals", _) => {
@@ -49,8 +49,8 @@ impl Declarations {
         }
     }
 
-    fn add_resource(&mut self, mode: Mode, block: &Block) {
-        if let Some(resource) = resource::read(mode, block) {
+    fn add_resource(&mut self, mode: Mode, block: &Block, in_check: bool) {
+        if let Some(resource) = resource::read(mode, block, in_check) {
             self.module.resources.insert(Module::resource_key(mode, &resource.type_name, &resource.name), resource);
         }
     }

@@ -11,7 +11,7 @@ use crate::plan::{Argument, Expression, Lifecycle, Mode, PathStep, Reference, Re
 const META: [&str; 7] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 
 /// The provider is left as the module names it.
-pub fn read(mode: Mode, block: &Block) -> Option<Resource> {
+pub fn read(mode: Mode, block: &Block, in_check: bool) -> Option<Resource> {
     let ([type_name, name], body) = (block.labels.as_slice(), &block.body) else { return None };
     let implied_provider = || type_name.split('_').next().unwrap_or_default().to_owned();
     let provisioner = |block: &Block| Expression { references: all_references(&block.body, &[]), constant: None };
@@ -26,6 +26,7 @@ pub fn read(mode: Mode, block: &Block) -> Option<Resource> {
         provisioners: body.blocks("provisioner").map(provisioner).collect(),
         lifecycle: Some(lifecycle(body)),
         source: Some(block.source.clone()),
+        in_check,
     })
 }
 
@@ -43,6 +44,7 @@ fn lifecycle(resource: &Body) -> Lifecycle {
     for Block { body, .. } in resource.blocks("lifecycle") {
         let flag = body.get("create_before_destroy").and_then(|flag| references::expression(flag).constant);
         lifecycle.create_before_destroy = flag.is_some_and(|flag| flag.is_true());
+        lifecycle.has_conditions = body.blocks.iter().any(|block| block.kind.ends_with("condition"));
         lifecycle.ignore_changes = body.get("ignore_changes").map(ignored).unwrap_or_default();
         lifecycle.references.extend(all_references(body, &["ignore_changes", "action_trigger"]));
     }

@@ -85,6 +85,6 @@ spell! {
         Joins = "joins", Refers = "refers", DependsOn = "depends-on", ProviderConfiguration = "provider",
         DestroyFirst = "destroy-first", CreateFirst = "create-first",
         DependentDestroyedFirst = "dependent-first", ApplyAfterDependentDestroy = "after-dependent",
-        ApplyAfterDependencyDestroy = "after-dependency", KeptUntilApplied = "kept",
+        ApplyAfterDependencyDestroy = "after-dependency", KeptUntilApplied = "kept", CheckedLast = "checked-last",
     }
 }

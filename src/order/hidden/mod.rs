@@ -3,16 +3,19 @@
 //! The state lists each object's ancestors. One that the visible source does not explain is either hidden or left over
 //! from an older source, so it counts only where there is a sign that something is hidden.
 
+mod values;
+
 use std::collections::VecDeque;
 
 use petgraph::algo::{kosaraju_scc, toposort};
 use rustc_hash::FxHashSet;
 
+use self::values::{Updated, has_dynamic_block};
 use super::catalog::{Catalog, ResourceId};
 use super::flags::Flag;
 use super::symbols::{Kind, SymbolId, Symbols, Use, reach};
 use super::{Reason, Wait, ancestors};
-use crate::plan::{Action, Change, Value};
+use crate::plan::{Action, Change};
 
 pub const CONTRADICTED: &str = "Plan JSON hides locals and dynamic blocks, and the dependencies in the state \
     contradict the source, so references through them are left out of the order.";
@@ -25,25 +28,30 @@ pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<Strin
     let behind_local = reach(users.len(), direct, |it| if is_value(it) { &users[it][..] } else { &[] }.iter().copied());
 
     let (mut recovered, mut blind) = (Vec::new(), Vec::new());
+    let mut updated = None;
     // Ancestors go first, because what is recovered for them explains the same for their dependents.
     for symbol in toposort(&ancestors::graph(symbols), None).unwrap_or_default().into_iter().map(|node| node.index()) {
         let Some(resource) = symbols.all[symbol].resource else { continue };
         let changes = || catalog.changes_of(resource).map(|(_, change)| change);
         let triggered = changes().any(|change| change.reason.as_deref() == Some("replace_by_triggers"));
-        if behind_local[symbol] && changes().all(|change| !change.action.has_old_object()) {
+        let hidden = if behind_local[symbol] && changes().all(|change| !change.action.has_old_object()) {
             blind.push(resource);
-        }
-        let unexplained = unexplained(catalog, symbols, symbol, resource);
-        if unexplained.is_empty() {
-            continue;
-        }
-        // Only a change keeps the dependencies of an older source in the state.
-        let fresh = changes().all(|change| change.action == Action::NoOp);
-        if fresh || triggered || behind_local[symbol] || has_dynamic_block(catalog, symbols, resource, &unexplained) {
-            let wait = Wait { reason: Reason::Refers, assumed: true };
-            symbols.all[symbol].uses.extend(unexplained.into_iter().map(|symbol| Use { symbol, key: None, wait }));
+            updated.get_or_insert_with(|| Updated::new(catalog)).named_by(catalog, resource)
+        } else {
+            let unexplained = unexplained(catalog, symbols, symbol, resource);
+            // Only a change keeps the dependencies of an older source in the state.
+            let fresh = changes().all(|change| change.action == Action::NoOp);
+            let evident = fresh || triggered || behind_local[symbol];
+            if unexplained.is_empty() || !(evident || has_dynamic_block(catalog, resource, &unexplained)) {
+                continue;
+            }
             recovered.push(resource);
-        }
+            unexplained
+        };
+        let wait = Wait { reason: Reason::Refers, assumed: true };
+        let instances_only = !catalog.resources_pass_order_on();
+        let used = Vec::from_iter(hidden.into_iter().filter_map(|resource| symbols.of_resource(resource)));
+        symbols.all[symbol].uses.extend(used.into_iter().map(|it| Use { instances_only, ..Use::new(it, None, wait) }));
     }
     drop_assumed_cycles(symbols);
 
@@ -53,7 +61,7 @@ pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<Strin
         format!("Plan JSON hides some references of {names}; the dependencies in the state stand in for them.")
     });
     let blind = names(catalog, &blind).map(|names| {
-        format!("Plan JSON hides the locals used by {names}; nothing is assumed to be waited for through them.")
+        format!("Plan JSON hides the locals used by {names}; they are taken to name only what the planned values show.")
     });
     recovered.into_iter().chain(blind).collect()
 }
@@ -87,7 +95,7 @@ pub fn assumed_flags(catalog: &Catalog, flags: &[Flag]) -> Option<String> {
 }
 
 /// The stored dependencies of a resource's remaining instances that are not among its ancestors.
-fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource: ResourceId) -> Vec<SymbolId> {
+fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource: ResourceId) -> Vec<ResourceId> {
     let remaining = catalog.changes_of(resource).filter(|(_, it)| it.deposed.is_none() && it.action != Action::Delete);
     let stored = remaining.flat_map(|(_, change)| &change.stored_dependencies);
     let mut missing: FxHashSet<_> = stored.filter_map(|address| symbols.of_resource(catalog.find(address)?)).collect();
@@ -100,35 +108,9 @@ fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource:
             pending.push_back(used);
         }
     }
-    let mut missing = Vec::from_iter(missing);
+    let mut missing = Vec::from_iter(missing.into_iter().filter_map(|symbol| symbols.all[symbol].resource));
     missing.sort_unstable();
     missing
-}
-
-/// Whether a block that the visible source does not set holds an unknown value, or the identity of a candidate.
-fn has_dynamic_block(catalog: &Catalog, symbols: &Symbols, resource: ResourceId, candidates: &[SymbolId]) -> bool {
-    let Some(config) = catalog.resources[resource].config else { return false };
-    let objects = candidates.iter().filter_map(|&it| symbols.all[it].resource).flat_map(|it| catalog.changes_of(it));
-    let identities: FxHashSet<_> =
-        objects.flat_map(|(_, it)| ["id", "arn", "name"].map(|name| it.after.get(name).text())).flatten().collect();
-    catalog.changes_of(resource).any(|(_, change)| {
-        let Value::Object(fields) = change.after.unmarked() else { return false };
-        fields.iter().any(|(name, value)| {
-            let is_block =
-                matches!(value.unmarked(), Value::List(items) if matches!(items[..], [Value::Object(_), ..]));
-            is_block && !config.sets(name) && points_at(value, &identities)
-        })
-    })
-}
-
-fn points_at(value: &Value, identities: &FxHashSet<&str>) -> bool {
-    match value.unmarked() {
-        Value::Unknown => true,
-        Value::Text(text) => identities.contains(text.as_str()),
-        Value::List(items) => items.iter().any(|item| points_at(item, identities)),
-        Value::Object(fields) => fields.iter().any(|(_, field)| points_at(field, identities)),
-        _ => false,
-    }
 }
 
 /// The source has no cycle, so a recovered reference that closes one is stale.
