@@ -1,7 +1,7 @@
 //! `check` as one HTML file with no script and no outside resource, for keeping as a CI artifact.
 
 use super::markup::{escaped, prose};
-use super::{Part, left_behind, sentence, svg, trial, words, worst};
+use super::{Part, left_behind, sentence, svg, trial, words, worst, worst_first};
 use crate::analysis::{Analysis, Finding};
 
 const STYLE: &str = include_str!("html.css");
@@ -9,9 +9,7 @@ const STYLE: &str = include_str!("html.css");
 pub fn check(parts: &[Part]) -> String {
     let title =
         worst(parts).map(|part| escaped(&sentence::without_backticks(&part.analysis.headline))).unwrap_or_default();
-    let mut sorted: Vec<&Part> = parts.iter().collect();
-    sorted.sort_by_key(|part| part.analysis.verdict);
-    let body: String = sorted.into_iter().map(|one| part(one, parts.len() > 1)).collect();
+    let body: String = worst_first(parts).into_iter().map(|one| part(one, parts.len() > 1)).collect();
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
@@ -27,7 +25,7 @@ fn part(part: &Part, named: bool) -> String {
         words::verdict(analysis.verdict),
         words::gap(analysis.gap),
         if named { format!("<p><code>{}</code></p>\n", escaped(&part.name)) } else { String::new() },
-        words::verdict_title(analysis.verdict),
+        part.qualified(words::verdict_title(analysis.verdict)),
         prose(&analysis.headline),
         prose(&analysis.summary),
         prose(&[words::identity(&analysis.source), words::provenance(analysis)].join(". ")),

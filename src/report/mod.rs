@@ -14,7 +14,7 @@ pub mod text_timeline;
 mod trial;
 pub mod words;
 
-use crate::analysis::{Analysis, Finding, Lane, Severity, Span, Timeline, Verdict};
+use crate::analysis::{Analysis, Finding, Gap, Lane, Severity, Span, Timeline, Verdict};
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -28,9 +28,27 @@ pub struct Part {
     pub link: Option<String>,
 }
 
+impl Part {
+    /// A verdict's word, marked if it is not about the plan as it stands.
+    fn qualified(&self, word: &str) -> String {
+        [word, if self.trial.is_some() { " (what if)" } else { "" }].concat()
+    }
+}
+
+/// The worse an answer, the lower.
+pub fn rank(analysis: &Analysis) -> (Verdict, Gap) {
+    (analysis.verdict, analysis.gap)
+}
+
+fn worst_first(parts: &[Part]) -> Vec<&Part> {
+    let mut parts: Vec<&Part> = parts.iter().collect();
+    parts.sort_by_key(|part| rank(&part.analysis));
+    parts
+}
+
 /// The first part with the worst verdict.
 pub fn worst(parts: &[Part]) -> Option<&Part> {
-    parts.iter().min_by_key(|part| part.analysis.verdict)
+    parts.iter().min_by_key(|part| rank(&part.analysis))
 }
 
 /// Whether a check fails: a finding that nobody accepted is at least as severe as `threshold`, or the answer is not known.

@@ -13,7 +13,7 @@ pub fn check(parts: &[Part], colour: Colour) -> String {
         text.part(only);
     } else if let Some(worst) = worst(parts) {
         let sentence = format!("the worst of {} is {}", words::count(parts.len(), "plan"), worst.name);
-        text.verdict(&worst.analysis, &sentence);
+        text.verdict(worst, &sentence);
         for part in parts {
             text.lines.extend([String::new(), colour.paint(BLUE, &format!("== {}", part.name))]);
             text.part(part);
@@ -30,7 +30,7 @@ struct Text {
 impl Text {
     fn part(&mut self, part: &Part) {
         let analysis = &part.analysis;
-        self.verdict(analysis, &analysis.headline);
+        self.verdict(part, &analysis.headline);
         if !analysis.summary.is_empty() {
             self.lines.push(format!("  {}", visible(&analysis.summary)));
         }
@@ -52,8 +52,9 @@ impl Text {
         }
     }
 
-    fn verdict(&mut self, analysis: &Analysis, sentence: &str) {
-        let word = self.colour.paint(verdict_style(analysis.verdict), words::verdict(analysis.verdict));
+    fn verdict(&mut self, part: &Part, sentence: &str) {
+        let verdict = part.analysis.verdict;
+        let word = self.colour.paint(verdict_style(verdict), &part.qualified(words::verdict(verdict)));
         self.lines.push(format!("{word}: {}", self.colour.paint(STRONG, sentence)));
     }
 

@@ -28,6 +28,7 @@ struct Names<'a> {
     labels: FxHashSet<&'a str>,
     /// Words of labels, and file names. They are no addresses, even where they look like one: `data.example.com`.
     terms: FxHashSet<&'a str>,
+    in_keys: FxHashSet<String>,
     /// By the user's word, or by an instance key with its brackets.
     neutral: FxHashMap<String, String>,
     counts: FxHashMap<&'static str, usize>,
@@ -97,8 +98,10 @@ impl<'a> Names<'a> {
         if !is_term && self.is_address(word) {
             return self.address(word);
         }
-        let is_foreign =
-            is_term || self.neutral.contains_key(word) || !word.split('.').all(is_own) && word.contains('.');
+        let is_foreign = is_term
+            || self.in_keys.contains(word)
+            || self.neutral.contains_key(word)
+            || !word.split('.').all(is_own) && word.contains('.');
         if is_foreign && !is_own(word) { self.name(word) } else { word.to_owned() }
     }
 
@@ -133,11 +136,8 @@ impl<'a> Names<'a> {
     }
 
     fn key(&mut self, key: &str) -> String {
-        let neutral = self.numbered(key, "[\"key", "\"]");
-        for word in words(key).filter(|word| !is_figure(word)) {
-            self.neutral.entry(word.to_owned()).or_insert_with(|| neutral.trim_matches(['[', '"', ']']).to_owned());
-        }
-        neutral
+        self.in_keys.extend(words(key).map(str::to_owned));
+        self.numbered(key, "[\"key", "\"]")
     }
 
     fn name(&mut self, word: &str) -> String {

@@ -1,20 +1,19 @@
 //! One function per command.
 
 use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
-use plangap::analysis::{Acceptance, Analysis, Options};
-use plangap::case::Case;
-use plangap::report::{self, Part, dot, html, json, markdown, sarif, svg, text, text_timeline, words};
+use plangap::analysis::Analysis;
+use plangap::report::{self, dot, html, json, markdown, sarif, svg, text, text_timeline, words};
 use plangap::share::Snapshot;
 
 use crate::arguments::{
     Arguments, Check, CheckFormat, Command, Graph, GraphFormat, Input, Link, Sharing, Timeline, TimelineFormat,
 };
-use crate::{config, files, output};
+use crate::opened::Opened;
+use crate::output;
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
@@ -93,68 +92,4 @@ fn single_analysis(input: &Input) -> Result<Analysis> {
         output::remark("note", &left_out);
     }
     Ok(analysis)
-}
-
-/// The files of a command line, with its options.
-struct Opened<'a> {
-    case: Case,
-    input: &'a Input,
-    accepted: Vec<Acceptance>,
-}
-
-impl<'a> Opened<'a> {
-    fn new(input: &'a Input, accepted: Vec<Acceptance>) -> Result<Self> {
-        Ok(Self { case: Case::open(files::read_all(&input.files)?)?, input, accepted })
-    }
-
-    fn for_sharing(sharing: &'a Sharing) -> Result<Self> {
-        Self::new(&sharing.input, [config::acceptances(sharing.config.as_deref())?, sharing.accept.clone()].concat())
-    }
-
-    fn chosen(&self) -> Range<usize> {
-        self.input.plan.map_or(0..self.case.plan_count(), |number| number.get() - 1..number.get())
-    }
-
-    /// For a command that shows one plan: the chosen one, or the first with the worst verdict.
-    fn single(&self) -> Result<usize> {
-        if self.chosen().len() == 1 {
-            return Ok(self.chosen().start);
-        }
-        let verdicts = self.chosen().map(|index| Ok((self.analyse(index)?.verdict, index)));
-        let (_, worst) = verdicts.collect::<Result<Vec<_>>>()?.into_iter().min().context("no plan was given")?;
-        let name = self.case.name(worst);
-        output::remark("note", &format!("showing {name}, which has the worst verdict; pick another with --plan N"));
-        Ok(worst)
-    }
-
-    /// A link is checked as its plan stands, even if its sender was looking at a preview.
-    fn options(&self, index: usize) -> Options {
-        let (stored, _) = self.case.opening(index);
-        Options { accepted: self.accepted.clone(), ..self.input.options(stored.without_trial()) }
-    }
-
-    fn analyse(&self, index: usize) -> Result<Analysis> {
-        Ok(self.case.analyse(index, &self.options(index))?)
-    }
-
-    fn snapshot(&self, index: usize, anonymise: bool) -> Result<Snapshot> {
-        Ok(self.case.snapshot(index, &self.options(index), Default::default(), anonymise)?)
-    }
-
-    fn part(&self, index: usize, check: &Check) -> Result<Part> {
-        if check.base_url.is_none() && !check.sharing.anonymise {
-            return Ok(self.case.part(index, &self.options(index))?);
-        }
-        let snapshot = self.snapshot(index, check.sharing.anonymise)?;
-        let link = check.base_url.as_deref().map(|base_url| snapshot.link(base_url)).transpose()?;
-        Ok(self.case.part_of(index, snapshot, link.map(|link| link.url)))
-    }
-
-    /// One that is mistyped, or has outlived its finding, would otherwise go unnoticed.
-    fn warn_of_unused_acceptances(&self, parts: &[Part]) {
-        let findings = || parts.iter().flat_map(|part| &part.analysis.findings).filter(|finding| finding.accepted);
-        for unused in self.accepted.iter().filter(|accepted| !findings().any(|finding| accepted.covers(finding))) {
-            output::remark("warning", &format!("no finding was accepted by {}:{}", unused.rule, unused.address));
-        }
-    }
 }

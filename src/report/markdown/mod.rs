@@ -5,8 +5,8 @@ mod inline;
 
 use inline::{code, code_block, prose};
 
-use super::{Part, left_behind, trial, words, worst};
-use crate::analysis::{Analysis, Finding, Verdict};
+use super::{Part, left_behind, trial, words, worst, worst_first};
+use crate::analysis::{Finding, Verdict};
 
 /// GitHub takes 65,536 characters. Bytes are never fewer, and the rest is room for a marker and closing lines.
 const MOST_BYTES: usize = 62_000;
@@ -20,11 +20,10 @@ pub fn check(parts: &[Part]) -> String {
     if let [only] = parts {
         comment.part(only, "##");
     } else if let Some(worst) = worst(parts) {
-        comment.add(&format!("## {}", verdict(&worst.analysis)));
-        let mut parts: Vec<&Part> = parts.iter().collect();
-        parts.sort_by_key(|part| part.analysis.verdict);
+        comment.add(&format!("## {}", verdict(worst)));
+        let parts = worst_first(parts);
         comment.add(&format!("That is the worst of {}:", words::count(parts.len(), "plan")));
-        comment.add(&list(parts.iter().map(|part| format!("{}: {}", code(&part.name), verdict(&part.analysis)))));
+        comment.add(&list(parts.iter().map(|part| format!("{}: {}", code(&part.name), verdict(part)))));
         for part in parts {
             comment.add(&format!("---\n\n{}", code(&part.name)));
             comment.part(part, "###");
@@ -53,7 +52,7 @@ impl Comment {
 
     fn part(&mut self, part: &Part, heading: &str) {
         let analysis = &part.analysis;
-        self.add(&format!("{heading} {}", verdict(analysis)));
+        self.add(&format!("{heading} {}", verdict(part)));
         if let Some((change, before)) = &part.trial {
             let lines = trial::comparison(before, analysis).into_iter();
             let lines = lines.map(|(label, text)| format!("{label}: {}", prose(&text)));
@@ -115,14 +114,15 @@ impl Comment {
     }
 }
 
-fn verdict(analysis: &Analysis) -> String {
+fn verdict(part: &Part) -> String {
+    let analysis = &part.analysis;
     let mark = match analysis.verdict {
         Verdict::Outage | Verdict::ApplyFails => '🔴',
         Verdict::Unknown | Verdict::Risk => '🟡',
         Verdict::NoEntryPoints => '⚪',
         Verdict::Clear => '🟢',
     };
-    format!("{mark} {}: {}", words::verdict_title(analysis.verdict), prose(&analysis.headline))
+    format!("{mark} {}: {}", part.qualified(words::verdict_title(analysis.verdict)), prose(&analysis.headline))
 }
 
 fn title(finding: &Finding) -> String {

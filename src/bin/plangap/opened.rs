@@ -1,0 +1,86 @@
+//! The files of a command line, with its options applied to each plan.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use plangap::analysis::{Acceptance, Analysis, Options};
+use plangap::case::Case;
+use plangap::plan::Address;
+use plangap::report::{self, Part};
+use plangap::share::{Snapshot, View};
+
+use crate::arguments::{Check, Input, Sharing};
+use crate::{config, files, output};
+
+pub struct Opened<'a> {
+    case: Case,
+    input: &'a Input,
+    accepted: Vec<Acceptance>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(input: &'a Input, accepted: Vec<Acceptance>) -> Result<Self> {
+        Ok(Self { case: Case::open(files::read_all(&input.files)?)?, input, accepted })
+    }
+
+    pub fn for_sharing(sharing: &'a Sharing) -> Result<Self> {
+        Self::new(&sharing.input, [config::acceptances(sharing.config.as_deref())?, sharing.accept.clone()].concat())
+    }
+
+    pub fn chosen(&self) -> Range<usize> {
+        self.input.plan.map_or(0..self.case.plan_count(), |number| number.get() - 1..number.get())
+    }
+
+    /// For a command that shows one plan: the chosen one, or the first with the worst verdict.
+    pub fn single(&self) -> Result<usize> {
+        if self.chosen().len() == 1 {
+            return Ok(self.chosen().start);
+        }
+        let verdicts = self.chosen().map(|index| Ok((report::rank(&self.analyse(index)?), index)));
+        let (_, worst) = verdicts.collect::<Result<Vec<_>>>()?.into_iter().min().context("no plan was given")?;
+        let name = self.case.name(worst);
+        output::remark("note", &format!("showing {name}, which has the worst verdict; pick another with --plan N"));
+        Ok(worst)
+    }
+
+    /// A link is checked as its plan stands, even if its sender was looking at a preview.
+    fn options(&self, index: usize) -> Options {
+        let (stored, _) = self.case.opening(index);
+        let mut options = Options { accepted: self.accepted.clone(), ..self.input.options(stored.without_trial()) };
+        options.create_before_destroy.retain(|wanted| self.concerns(index, |address| address.resource() == *wanted));
+        options.fail_step.take_if(|step| !self.concerns(index, |address| address.text == step.address));
+        options
+    }
+
+    /// Of several plans, a trial concerns those that have its resource. If none has, each gets to refuse it.
+    fn concerns(&self, index: usize, is_wanted: impl Fn(&Address) -> bool) -> bool {
+        let has =
+            |index| self.case.plan(index).is_some_and(|plan| plan.changes.iter().any(|it| is_wanted(&it.address)));
+        has(index) || !self.chosen().any(has)
+    }
+
+    pub fn analyse(&self, index: usize) -> Result<Analysis> {
+        Ok(self.case.analyse(index, &self.options(index))?)
+    }
+
+    pub fn snapshot(&self, index: usize, anonymise: bool) -> Result<Snapshot> {
+        Ok(self.case.snapshot(index, &self.options(index), View::default(), anonymise)?)
+    }
+
+    pub fn part(&self, index: usize, check: &Check) -> Result<Part> {
+        if check.base_url.is_none() && !check.sharing.anonymise {
+            return Ok(self.case.part(index, &self.options(index))?);
+        }
+        let snapshot = self.snapshot(index, check.sharing.anonymise)?;
+        let link = check.base_url.as_deref().map(|base_url| snapshot.link(base_url)).transpose()?;
+        Ok(self.case.part_of(index, snapshot, link.map(|link| link.url)))
+    }
+
+    /// One that is mistyped, or has outlived its finding, would otherwise go unnoticed.
+    pub fn warn_of_unused_acceptances(&self, parts: &[Part]) {
+        let findings = || parts.iter().flat_map(|part| &part.analysis.findings).filter(|finding| finding.accepted);
+        for unused in self.accepted.iter().filter(|accepted| !findings().any(|finding| accepted.covers(finding))) {
+            output::remark("warning", &format!("no finding was accepted by {}:{}", unused.rule, unused.address));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The command line as its users run it. `UPDATE_EXPECT=1 cargo test --test cli` rewrites `snapshots/`.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod accepting;
+mod check;
+mod graph;
+mod hostile;
+mod refusals;
+mod run;
+mod sharing;
+mod timeline;
+mod trials;

@@ -1,0 +1,8 @@
+//! Links, snapshots and comments, through the calls that the page and the command line make.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod cases;
+mod cutting;
+mod damage;
+mod privacy;
+mod round_trip;

@@ -1,0 +1,113 @@
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use plangap::analysis::Options;
+use plangap::report::{self, terminal::Colour};
+use plangap::share::{Snapshot, View};
+use serde_json::Value;
+
+use crate::cases::{self, BASE_URL, STORY, analysis, open, previews};
+
+const CANARY: &str = "CANARY-7f3a-do-not-share";
+
+#[test]
+fn the_canary_is_in_nothing_that_leaves() {
+    // Base64 has three spellings of a text, by where in the bytes it starts.
+    let mut spellings: Vec<String> = (0..3).map(|skip| STANDARD_NO_PAD.encode(&CANARY[skip..skip + 12])).collect();
+    spellings.extend([CANARY.bytes().take(8).map(|byte| format!("{byte:02x}")).collect(), "7f3a-do".to_owned()]);
+    for file in ["plan.json", "plan.tfplan"] {
+        let case = open(cases::bytes("sensitive-canary", file));
+        let (shared, parts) = (cases::share(&case), [case.part(0, &Options::default()).unwrap()]);
+        let (analysis, timeline) = (&parts[0].analysis, &parts[0].analysis.timelines[0]);
+        let outputs = [
+            Snapshot::open(&shared.link).unwrap().contents().to_string(),
+            shared.link,
+            shared.file,
+            shared.comment,
+            report::text::check(&parts, Colour::Off),
+            report::json::check(&parts),
+            report::sarif::check(&parts, "."),
+            report::html::check(&parts),
+            report::json::graph(analysis),
+            report::dot::graph(analysis),
+            report::json::timeline(analysis, timeline),
+            report::svg::timeline(analysis, timeline),
+        ];
+        for output in outputs {
+            assert!(!spellings.iter().any(|spelling| output.contains(spelling)), "{file}: {output}");
+        }
+    }
+    assert!(String::from_utf8(cases::bytes("sensitive-canary", "plan.json")).unwrap().contains(CANARY));
+}
+
+#[test]
+fn no_id_or_arn_of_any_recorded_case_leaves() {
+    for name in cases::names() {
+        let bytes = cases::bytes(&name, "plan.json");
+        let plan: Value = serde_json::from_slice(&bytes).unwrap();
+        let snapshot = open(bytes).snapshot(0, &Options::default(), View::default(), false).unwrap();
+        let contents = snapshot.contents().to_string();
+        for change in plan["resource_changes"].as_array().unwrap() {
+            let before = &change["change"]["before"];
+            let ids = ["id", "arn", "dns_name", "private_ip"].into_iter().filter_map(|key| before[key].as_str());
+            for id in ids.filter(|id| id.len() > 6 && before["name"] != *id) {
+                assert!(!contents.contains(id), "{name}: {id}");
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_shown_is_what_the_link_holds() {
+    let shared = cases::share(&cases::scaled(STORY, 30));
+    assert_eq!(
+        Snapshot::open(&shared.link).unwrap().contents(),
+        serde_json::from_str::<Value>(&shared.contents).unwrap()
+    );
+}
+
+#[test]
+fn no_name_of_any_recorded_case_survives_in_an_address_or_a_label() {
+    for name in cases::names() {
+        let case = open(cases::bytes(&name, "plan.tfplan"));
+        let snapshot = |anonymise| case.snapshot(0, &Options::default(), View::default(), anonymise).unwrap();
+        let (named, neutral) = (snapshot(false).analysis, snapshot(true));
+        let contents = neutral.contents().to_string();
+        let addresses = case.plan(0).unwrap().changes.iter().map(|change| &change.address);
+        let resources = addresses.clone().map(|address| format!("{}.{}", address.type_name, address.name));
+        let modules = addresses.flat_map(|address| &address.module).map(|step| format!("module.{}", step.name));
+        let hosts = named.entry_points.iter().map(|entry| entry.label.split(' ').next().unwrap().to_owned());
+        let words: Vec<&str> =
+            contents.split(['"', '`', ' ', '[', '\\']).map(|word| word.trim_end_matches([',', '.'])).collect();
+        for private in resources.chain(modules).chain(hosts).filter(|private| !private.starts_with('(')) {
+            let holds = |word: &&str| format!(".{word}.").contains(&format!(".{private}."));
+            assert!(!words.iter().any(holds), "{name}: {private}");
+        }
+        let distinct = |analysis: &plangap::analysis::Analysis| {
+            analysis.operations.iter().map(|step| step.address.clone()).collect::<std::collections::BTreeSet<_>>().len()
+        };
+        assert_eq!(distinct(&neutral.analysis), distinct(&named), "{name}");
+        assert_eq!((neutral.analysis.verdict, &neutral.analysis.timelines), (named.verdict, &named.timelines));
+    }
+}
+
+#[test]
+fn neutral_names_hide_hosts_modules_and_keys_and_keep_the_preview() {
+    let plan = String::from_utf8(cases::bytes(STORY, "plan.json")).unwrap();
+    for host in ["data.zebra.com", "module.zebra.internal", "*.zebra.example", "zebra"] {
+        let renamed = plan
+            .replace("\"shop\"", &format!("\"{host}\""))
+            .replace("storefront", "zebra")
+            .replace("\"pool\"", "\"zebras\"")
+            .replace(".pool", ".zebras");
+        let case = open(renamed);
+        assert!(cases::share(&case).file.matches("zebra").count() > 10);
+        let shared = case.share(0, &Options::default(), View::default(), true, BASE_URL).unwrap();
+        assert!(
+            ![&shared.contents, &shared.file, &shared.comment].iter().any(|text| text.contains("zebra")),
+            "{}",
+            shared.file
+        );
+        let opened = open(shared.link);
+        assert!(opened.analyse(0, &previews(&analysis(&opened))[0]).is_ok());
+    }
+}
