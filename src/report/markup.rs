@@ -11,5 +11,5 @@ pub(super) fn escaped(text: &str) -> String {
 /// A sentence as HTML, with what is in backticks as code.
 pub(super) fn prose(text: &str) -> String {
     let html = |(is_code, piece)| if is_code { format!("<code>{}</code>", escaped(piece)) } else { escaped(piece) };
-    sentence::pieces(text).into_iter().map(html).collect()
+    sentence::pieces(text).map(html).collect()
 }

@@ -13,24 +13,28 @@ pub fn key_length(text: &str) -> Option<usize> {
     None
 }
 
-/// The pieces of a sentence, each with whether it is code.
-pub(super) fn pieces(text: &str) -> Vec<(bool, &str)> {
+/// Like `str::split`, but leaves instance keys whole.
+pub(super) fn split(text: &str, separator: char) -> Vec<&str> {
     let (mut pieces, mut start, mut key_end) = (Vec::new(), 0, 0);
-    for (at, mark) in text.match_indices(['`', '[']) {
+    for (at, mark) in text.match_indices([separator, '[']) {
         match mark {
             _ if at < key_end => {}
             "[" => key_end = at + key_length(&text[at..]).unwrap_or(0),
             _ => {
-                pieces.push((pieces.len() % 2 == 1, &text[start..at]));
-                start = at + 1;
+                pieces.push(&text[start..at]);
+                start = at + mark.len();
             }
         }
     }
-    pieces.push((pieces.len() % 2 == 1, &text[start..]));
-    pieces.retain(|(_, piece)| !piece.is_empty());
+    pieces.push(&text[start..]);
     pieces
 }
 
+/// The pieces of a sentence, each with whether it is code.
+pub(super) fn pieces(text: &str) -> impl Iterator<Item = (bool, &str)> {
+    [false, true].into_iter().cycle().zip(split(text, '`')).filter(|(_, piece)| !piece.is_empty())
+}
+
 pub(super) fn without_backticks(text: &str) -> String {
-    pieces(text).into_iter().map(|(_, piece)| piece).collect()
+    pieces(text).map(|(_, piece)| piece).collect()
 }

@@ -15,7 +15,7 @@ const RIGHT: f64 = 1010.0;
 const TOP: f64 = 60.0;
 const ROW: f64 = 22.0;
 const BAR: f64 = 16.0;
-const LONGEST_NAME: usize = 66;
+const LONGEST_NAME: usize = 65;
 const LONGEST_HEADLINE: usize = 130;
 const LETTER_WIDTH: f64 = 6.7;
 
@@ -29,6 +29,7 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
     let mut picture = Picture { shapes: Vec::new(), horizon: horizon(timeline), height };
     picture.axis();
     if let Some(lane) = timeline.lanes.first() {
+        picture.legend();
         picture.shade_gaps(lane);
     }
     for (row, (entry, lane)) in analysis.entry_points.iter().zip(&timeline.lanes).enumerate() {
@@ -70,11 +71,8 @@ impl Picture {
         ));
     }
 
-    /// The end of an address says the most, so a long one loses its start.
     fn name(&mut self, y: f64, sign: &str, name: &str) {
-        let extra = name.chars().count().saturating_sub(LONGEST_NAME - sign.len());
-        let kept: String = name.chars().skip(if extra > 0 { extra + 1 } else { 0 }).collect();
-        self.text(MARGIN, y, INK, &[sign, if extra > 0 { "…" } else { "" }, &kept].concat());
+        self.text(MARGIN, y, INK, &[sign, &words::tail(name, LONGEST_NAME - sign.len())].concat());
     }
 
     fn bar(&mut self, (from, to): (f64, f64), y: f64, paint: &str, tip: &str) {
@@ -101,6 +99,14 @@ impl Picture {
         }
     }
 
+    fn legend(&mut self) {
+        for (column, state) in [LaneState::Serving, LaneState::Unready, LaneState::Down].into_iter().enumerate() {
+            let (x, word) = (MARGIN + 80.0 * column as f64, words::lane_state(state));
+            self.bar((x, x + BAR / 2.0), TOP - ROW, &format!("fill=\"{}\"", colours(state).0), word);
+            self.text(x + BAR, TOP - ROW, MUTED, word);
+        }
+    }
+
     fn shade_gaps(&mut self, lane: &Lane) {
         for span in runs(lane).iter().filter(|span| span.state == LaneState::Down) {
             let (from, to) = (self.x(span.start), span.end.map_or(WIDTH - MARGIN, |end| self.x(end)));
@@ -117,12 +123,7 @@ impl Picture {
         // Trouble is drawn last, so that a very short gap is not painted over.
         spans.sort_by_key(|span| span.state == LaneState::Down);
         for span in spans {
-            let (fill, ink) = match span.state {
-                LaneState::Serving => ("#15803d", "#fff"),
-                LaneState::Unready => ("#fcd34d", INK),
-                LaneState::Down => (RED, "#fff"),
-                LaneState::Idle | LaneState::Unknown => ("#d6d3d1", INK),
-            };
+            let (fill, ink) = colours(span.state);
             let state = words::lane_state(span.state);
             let caption = match span.end.filter(|_| span.state != LaneState::Serving) {
                 Some(end) => format!("{state} {}", words::length(end - span.start)),
@@ -157,5 +158,15 @@ impl Picture {
             _ => (MUTED, words::length(slot.end - slot.start)),
         };
         self.text(to.max(from + 2.0) + 5.0, y, colour, &caption);
+    }
+}
+
+/// Of a span, and of the text on it.
+fn colours(state: LaneState) -> (&'static str, &'static str) {
+    match state {
+        LaneState::Serving => ("#15803d", "#fff"),
+        LaneState::Unready => ("#fcd34d", INK),
+        LaneState::Down => (RED, "#fff"),
+        LaneState::Idle | LaneState::Unknown => ("#d6d3d1", INK),
     }
 }

@@ -226,6 +226,12 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
     text.char_indices().nth(most).map_or(Cow::Borrowed(text), |(end, _)| Cow::Owned(format!("{}…", &text[..end])))
 }
 
+/// The last `most` characters of a name: the end of an address says the most.
+pub fn tail(name: &str, most: usize) -> Cow<'_, str> {
+    let dropped = name.char_indices().nth_back(most);
+    dropped.map_or(Cow::Borrowed(name), |(at, letter)| Cow::Owned(format!("…{}", &name[at + letter.len_utf8()..])))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -88,7 +88,7 @@ fn row(word: &str, name: &str, tag: &str, start: Millis, end: Millis) -> String 
 /// Mermaid writes a character as `#58;`.
 fn escaped(name: &str) -> String {
     let mut text = String::new();
-    for letter in words::clipped(&visible(name), LONGEST_NAME).chars() {
+    for letter in words::tail(&visible(name), LONGEST_NAME).chars() {
         match letter.is_ascii_alphanumeric() || " _-./[]()*\"".contains(letter) {
             true => text.push(letter),
             false => text.push_str(&format!("#{};", u32::from(letter))),

@@ -13,7 +13,11 @@ pub fn prose(text: &str) -> String {
     let text = visible(text);
     let mut markdown = String::new();
     for (is_code, piece) in sentence::pieces(clipped(&text, LONGEST_TEXT).trim()) {
-        let piece = if is_code { code(piece) } else { piece.split(' ').map(word).collect::<Vec<_>>().join(" ") };
+        let piece = if is_code {
+            code(piece)
+        } else {
+            sentence::split(piece, ' ').into_iter().map(word).collect::<Vec<_>>().join(" ")
+        };
         // Two code spans that touch would read as one longer fence.
         if markdown.ends_with('`') && piece.starts_with('`') {
             markdown.push(' ');
