@@ -1,0 +1,71 @@
+// The action's main step: checks the plan, writes the job summary and the comment, and exits as plangap did.
+
+import { spawnSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { keepComment } from "./comment.js";
+
+const UNUSABLE_INPUT = 2;
+
+/** @param {string} name */
+const setting = (name) => process.env[name] ?? "";
+
+/** @param {string} name */
+const lines = (name) => setting(name).split("\n").map((line) => line.trim()).filter(Boolean);
+
+/**
+ * @param {"warning" | "error"} level
+ * @param {string} message
+ */
+function annotate(level, message) {
+  console.log(`::${level} title=plangap::${message.replace(/[%\r\n]/g, encodeURIComponent)}`);
+}
+
+/**
+ * @param {"GITHUB_OUTPUT" | "GITHUB_STEP_SUMMARY"} file
+ * @param {string} text
+ */
+function append(file, text) {
+  if (setting(file)) appendFileSync(setting(file), text);
+}
+
+/**
+ * @param {"json" | "markdown"} format
+ * @returns {{ status: number, out: string, remarks: string, problem: string }}
+ */
+function check(format) {
+  const options = [`--format=${format}`, `--fail-on=${setting("PLANGAP_FAIL_ON") || "error"}`];
+  if (setting("PLANGAP_BASE_URL")) options.push(`--base-url=${setting("PLANGAP_BASE_URL")}`);
+  const all = ["check", ...options, ...lines("PLANGAP_ARGUMENTS"), "--", ...lines("PLANGAP_PLAN")];
+  const run = spawnSync(setting("PLANGAP_BINARY"), all, { encoding: "utf8", maxBuffer: Infinity });
+  const answered = run.status === 0 || run.status === 1;
+  const problem = answered ? "" : run.error?.message || run.stderr.trim() || "plangap was stopped.";
+  return { status: answered ? Number(run.status) : UNUSABLE_INPUT, out: run.stdout, remarks: run.stderr?.trim(), problem };
+}
+
+const { status, out, remarks, problem } = check("markdown");
+// An earlier all-clear must not stay up when this plan cannot be read. The cause may quote the file, so it stays in the log.
+const report = problem ? "## 🟡 plangap could not check this plan\n\nThe job's log has the cause.\n" : out;
+append("GITHUB_STEP_SUMMARY", report);
+
+if (problem) {
+  annotate("error", problem);
+} else {
+  const { verdict, gap, headline } = JSON.parse(check("json").out);
+  append("GITHUB_OUTPUT", `verdict=${verdict}\ngap=${gap}\n`);
+  if (remarks) annotate("warning", remarks);
+  if (status !== 0) annotate("error", headline);
+}
+
+if (setting("PLANGAP_COMMENT") === "true" && setting("PLANGAP_PULL_REQUEST")) {
+  const thread = {
+    api: setting("GITHUB_API_URL"),
+    repository: setting("GITHUB_REPOSITORY"),
+    number: setting("PLANGAP_PULL_REQUEST"),
+    token: setting("PLANGAP_TOKEN"),
+  };
+  // The plan decides the check. A comment that cannot be written, as from a fork, does not.
+  await keepComment(thread, setting("PLANGAP_COMMENT_KEY"), report).catch((error) =>
+    annotate("warning", `The comment was not written, so see the job summary. ${error.message}`),
+  );
+}
+process.exitCode = status;

@@ -1,0 +1,100 @@
+// The action's main step, with the real command line and a mock of GitHub.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import { PLANGAP, ROOT, STORY, recorded } from "../report/plangap.js";
+import { BOT, PERSON, github } from "./github.js";
+
+const SAFE = recorded("asg-inline-health-wait");
+
+async function step(comments, inputs) {
+  const server = await github(comments);
+  const folder = mkdtempSync(join(tmpdir(), "plangap-"));
+  const [summary, output] = ["summary", "output"].map((name) => join(folder, name));
+  for (const file of [summary, output]) writeFileSync(file, "");
+  const given = { BINARY: PLANGAP, COMMENT: "true", COMMENT_KEY: "prod", PULL_REQUEST: "7", TOKEN: "workflow", ...inputs };
+  const env = {
+    GITHUB_API_URL: server.api,
+    GITHUB_REPOSITORY: "owner/shop",
+    GITHUB_STEP_SUMMARY: summary,
+    GITHUB_OUTPUT: output,
+    ...Object.fromEntries(Object.entries(given).map(([name, value]) => [`PLANGAP_${name}`, value])),
+  };
+  const run = await promisify(execFile)(process.execPath, [join(ROOT, "action/check.js")], { env }).catch((failed) => failed);
+  const written = { summary: readFileSync(summary, "utf8"), output: readFileSync(output, "utf8") };
+  server.close();
+  rmSync(folder, { recursive: true });
+  return { status: run.code ?? 0, log: run.stdout + run.stderr, ...written };
+}
+
+const chatter = (count) => Array.from({ length: count }, (_, index) => ({ id: index + 1, body: "Hello", user: index ? PERSON : null }));
+
+test("an outage fails the step, and is in the summary, the outputs and a comment", async () => {
+  const comments = [];
+  const run = await step(comments, { PLAN: STORY, BASE_URL: "https://example.com/plangap/" });
+  assert.equal(run.status, 1);
+  assert.equal(run.output, "verdict=outage\ngap=certain\n");
+  assert.match(run.summary, /^## 🔴 Outage.*https:\/\/example\.com\/plangap\/#v1\./s);
+  assert.deepEqual(comments.map(({ body }) => body.endsWith(run.summary)), [true]);
+});
+
+test("fail-on and further arguments reach the check", async () => {
+  const run = await step([], { PLAN: `${SAFE}\n${STORY}\n`, FAIL_ON: "never", ARGUMENTS: "--parallelism=3\n--anonymise" });
+  assert.equal(run.status, 0);
+  assert.match(run.summary, /worst of 2 plans.*neutral names.*parallelism 3/s);
+});
+
+test("an acceptance that covers nothing is pointed out", async () => {
+  const run = await step([], { PLAN: SAFE, ARGUMENTS: "--accept=traffic-gap:aws_lb.gone" });
+  assert.match(run.log, /^::warning.*aws_lb\.gone/);
+});
+
+for (const TOKEN of ["workflow", "personal"]) {
+  test(`with a ${TOKEN} token, a comment on a later page is updated in place`, async () => {
+    const comments = chatter(230);
+    await step(comments, { PLAN: STORY, TOKEN });
+    assert.equal((await step(comments, { PLAN: SAFE, TOKEN })).status, 0);
+    assert.equal(comments.length, 231);
+    assert.match(comments[230].body, /Clear/);
+  });
+}
+
+test("each key has a comment of its own, and a copy by someone else is left alone", async () => {
+  const comments = [];
+  await step(comments, { PLAN: SAFE });
+  comments[0].user = PERSON;
+  await step(comments, { PLAN: STORY });
+  await step(comments, { PLAN: SAFE, COMMENT_KEY: "staging" });
+  assert.deepEqual(comments.map(({ user, body }) => [user, body.includes("Outage")]), [[PERSON, false], [BOT, true], [BOT, false]]);
+});
+
+test("a fork's read-only token changes only the comment", async () => {
+  const comments = [];
+  const run = await step(comments, { PLAN: SAFE, TOKEN: "fork" });
+  assert.deepEqual([run.status, comments], [0, []]);
+  assert.match(run.log, /^::warning.*read-only/);
+  assert.match(run.summary, /Clear/);
+  assert.equal((await step(comments, { PLAN: STORY, TOKEN: "fork" })).status, 1);
+});
+
+test("without a pull request, or when told not to, it writes no comment", async () => {
+  const comments = [];
+  for (const inputs of [{ PULL_REQUEST: "" }, { COMMENT: "false" }]) {
+    const run = await step(comments, { PLAN: SAFE, ...inputs });
+    assert.deepEqual([run.status, run.log, comments], [0, "", []]);
+  }
+});
+
+test("a plan that cannot be read fails, and takes down an earlier all-clear", async () => {
+  const comments = [];
+  await step(comments, { PLAN: SAFE });
+  const run = await step(comments, { PLAN: "missing.tfplan", FAIL_ON: "never" });
+  assert.equal(run.status, 2);
+  assert.match(run.log, /^::error.*missing\.tfplan/);
+  assert.deepEqual(comments.map(({ body }) => body.includes("could not check")), [true]);
+});
