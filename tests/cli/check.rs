@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 
-use crate::run::{RACE, SAFE, STORY, STORY_DURATIONS, command, finding, finish, list, piped, plangap, read};
+use crate::run::{RACE, SAFE, STORY, STORY_DURATIONS, command, finding, finish, frozen, list, piped, plangap, read};
 
 #[test]
 fn text_gives_the_verdict_then_cause_and_fix() {
-    plangap(&[&["check", STORY], &STORY_DURATIONS[..]].concat()).reads_as("check-outage.txt");
-    plangap(&["check", SAFE]).reads_as("check-clear.txt");
-    plangap(&["check", RACE]).reads_as("check-possible.txt");
+    plangap(&["check", &frozen("outage")]).reads_as("check-outage.txt");
+    plangap(&["check", &frozen("clear")]).reads_as("check-clear.txt");
+    plangap(&["check", &frozen("possible")]).reads_as("check-possible.txt");
 }
 
 #[test]

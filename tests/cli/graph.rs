@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::run::{SAFE, STORY, list, plangap};
+use crate::run::{SAFE, STORY, frozen, list, plangap};
 
 #[test]
 fn json_numbers_its_nodes_and_gives_each_edge_a_reason() {
@@ -20,7 +20,7 @@ fn a_leftover_deposed_object_has_its_key() {
 
 #[test]
 fn dot_draws_an_arrow_per_wait() {
-    plangap(&["graph", "--format", "dot", "instance-replaced/plan.json"]).reads_as("graph.dot");
+    plangap(&["graph", "--format", "dot", &frozen("stuck")]).reads_as("graph.dot");
 }
 
 #[test]

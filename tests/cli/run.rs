@@ -35,6 +35,11 @@ pub fn read(path: &str) -> String {
     fs::read_to_string(corpus().join(path)).unwrap()
 }
 
+/// A stored analysis. Tests of a format's layout read these, so that a rule's new wording does not disturb them.
+pub fn frozen(name: &str) -> String {
+    format!("../../share/frozen/{name}.plangap.json")
+}
+
 /// A path for a file of this test's own.
 pub fn scratch(name: &str) -> String {
     format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::run::{ATTACHMENT, SAFE, STORY, piped, plangap, scratch};
+use crate::run::{ATTACHMENT, SAFE, STORY, frozen, piped, plangap, scratch};
 
 const BASE_URL: &str = "--base-url=https://example.com/plangap/";
 
@@ -46,14 +46,14 @@ fn the_contents_are_a_snapshot_with_the_files_hash() {
 
 #[test]
 fn a_comment_has_a_link_only_with_a_base_url() {
-    plangap(&["check", "--format=markdown", STORY]).reads_as("comment.md");
+    plangap(&["check", "--format=markdown", &frozen("outage")]).reads_as("comment.md");
     let link = plangap(&["link", BASE_URL, STORY]).out;
     assert!(plangap(&["check", "--format=markdown", BASE_URL, STORY]).out.contains(link.trim()));
 }
 
 #[test]
 fn neutral_names_reach_every_report() {
-    plangap(&["check", "--anonymise", STORY]).reads_as("check-anonymised.txt");
+    plangap(&["check", "--anonymise", &frozen("outage")]).reads_as("check-anonymised.txt");
     for format in ["text", "json", "markdown", "sarif", "html"] {
         let out = plangap(&["check", "--anonymise", "--format", format, STORY, SAFE]).out;
         assert!(!["shop", "storefront", "fleet", STORY].iter().any(|name| out.contains(name)), "{out}");

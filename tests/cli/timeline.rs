@@ -1,10 +1,10 @@
-use crate::run::{STORY, STORY_DURATIONS, finding, list, plangap};
+use crate::run::{STORY, finding, frozen, list, plangap};
 
 #[test]
 fn text_draws_lanes_above_steps() {
-    plangap(&[&["timeline", STORY], &STORY_DURATIONS[..]].concat()).reads_as("timeline-outage.txt");
-    plangap(&["timeline", "target-group-destroy-first-stuck/plan.json"]).reads_as("timeline-stuck.txt");
-    plangap(&["timeline", "no-changes/plan.json"]).reads_as("timeline-no-changes.txt");
+    plangap(&["timeline", &frozen("outage")]).reads_as("timeline-outage.txt");
+    plangap(&["timeline", &frozen("stuck")]).reads_as("timeline-stuck.txt");
+    plangap(&["timeline", &frozen("no-changes")]).reads_as("timeline-no-changes.txt");
 }
 
 #[test]

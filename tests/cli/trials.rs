@@ -2,13 +2,12 @@
 
 use serde_json::json;
 
-use crate::run::{ATTACHMENT, RACE, STORY, finding, list, plangap};
+use crate::run::{ATTACHMENT, RACE, STORY, finding, frozen, list, plangap};
 
 #[test]
 fn a_preview_shows_before_and_after() {
-    let arguments = ["check", "--create-before-destroy", ATTACHMENT, STORY];
-    plangap(&arguments).reads_as("check-preview.txt");
-    let answer = plangap(&[&arguments[..], &["--format=json"]].concat()).json();
+    plangap(&["check", "--create-before-destroy", ATTACHMENT, &frozen("outage")]).reads_as("check-preview.txt");
+    let answer = plangap(&["check", "--format=json", "--create-before-destroy", ATTACHMENT, STORY]).json();
     assert_eq!((&answer["before"]["gap"], &answer["gap"]), (&json!("certain"), &json!("none")));
     assert_eq!(answer["before"]["findings_gone"][0]["rule"], "traffic-gap");
 }
@@ -31,7 +30,7 @@ fn of_several_plans_a_preview_changes_those_that_have_the_resource() {
 fn a_failing_step_shows_what_stays_down_and_what_is_left_deposed() {
     let answer = plangap(&["check", "--format=json", STORY]).json();
     let step = format!("--fail-step={}:create", finding(&answer, "traffic-gap")["resources"][0].as_str().unwrap());
-    plangap(&["check", &step, STORY]).reads_as("check-failing-step.txt");
+    plangap(&["check", &step, &frozen("outage")]).reads_as("check-failing-step.txt");
     let answer = plangap(&["check", "--format=json", &step, STORY]).json();
     assert!(finding(&answer, "traffic-gap")["seconds"].is_null());
     assert_eq!(list(&answer["left_behind"]).len(), 1);
