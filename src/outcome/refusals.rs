@@ -77,6 +77,10 @@ impl Judge<'_> {
     fn overlap(&self, rival: &Claim, operation: OpId) -> Option<bool> {
         match (self.began(rival.tenure, operation), self.timing(rival.tenure.until, operation)) {
             (Timing::After, _) | (_, Timing::Before) => None,
+            // Of two that both come to stay, one is refused in every order. Take it to be the later in the plan.
+            (Timing::Unordered, Timing::After) if rival.tenure.until.is_none() => {
+                (rival.tenure.from.and_then(|step| self.graph.find(step)) < Some(operation)).then_some(true)
+            }
             timings => Some(timings == (Timing::Before, Timing::After)),
         }
     }

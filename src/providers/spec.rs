@@ -51,6 +51,10 @@ pub struct TypeSpec {
     pub in_use_retry: Option<u64>,
     /// Values that the cloud counts as a use of what they name.
     pub uses: Paths,
+    /// Values that name its template. Its running backends use what the template mentions.
+    pub launches_from: Paths,
+    /// Whether an update replaces those backends.
+    pub relaunches: fn(&Change) -> bool,
     /// Values that the cloud lets dangle.
     pub mentions: Paths,
     pub in_flight_limit: Option<InFlightLimit>,
@@ -87,6 +91,8 @@ impl TypeSpec {
         unique: &[],
         in_use_retry: None,
         uses: &[],
+        launches_from: &[],
+        relaunches: |_| false,
         mentions: &[],
         in_flight_limit: None,
         sticky: &[],

@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     severity: "error; warning if its last user lets go while the provider is still retrying",
     finds: "A target group, certificate, security group or launch configuration is deleted while the cloud counts it as \
             in use. The provider retries, then the apply fails. Only listeners and rules hold a target group; a group \
-            that is attached to it does not. The finding says whether the failed apply leaves traffic down.",
+            that is attached to it does not. A group's running instances hold the security groups of its template. \
+            The finding says whether the failed apply leaves traffic down.",
     remedy: "Replace it create-first, under a new name, so that its users move before it goes. If it is only removed, \
              move its users in one apply and remove it in the next.",
     check,

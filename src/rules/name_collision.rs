@@ -37,6 +37,9 @@ fn finding(context: &Context, refusal: &Refusal, claim: &Claim, rival: &Claim, a
             "{name} is replaced create-first{}, so old and new need the same {what} at once.",
             inherited(context, claim)
         ),
+        true if rival.tenure.from.is_some() => {
+            format!("{name} and {} both take the same {what}.", context.name(rival.change))
+        }
         true => format!("{name} needs the {what} that {} still has.", context.name(rival.change)),
         false => format!("{name} needs the same {what} as {}, and nothing orders the two.", context.name(rival.change)),
     };

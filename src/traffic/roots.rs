@@ -35,7 +35,7 @@ pub fn find(topology: &Topology, links_from: &[Vec<LinkId>]) -> Vec<Root> {
     let mut roots = Vec::new();
     for ((kind, public_id), objects) in groups {
         let links = || objects.iter().flat_map(|&id| &links_from[id]).map(|&id| (id, &topology.links[id]));
-        if kind == NodeKind::Name && links().all(|(_, link)| is_fixed_name_of_balancer(topology, link)) {
+        if kind == NodeKind::Name && links().all(|(_, link)| is_mere_label(topology, link)) {
             links().for_each(|(id, link)| named_by.entry(topology.objects[link.to].public_id).or_default().push(id));
             continue;
         }
@@ -56,9 +56,11 @@ pub fn find(topology: &Topology, links_from: &[Vec<LinkId>]) -> Vec<Root> {
     roots
 }
 
-fn is_fixed_name_of_balancer(topology: &Topology, link: &Link) -> bool {
+/// A name that does not change, for a balancer or for something of which the plan knows nothing.
+fn is_mere_label(topology: &Topology, link: &Link) -> bool {
     let [name, target] = [link.from, link.to].map(|end| &topology.objects[end]);
     let own = [link.present, name.serving, target.serving];
     let mut facts = own.iter().chain(link.conditions.iter().flatten());
-    target.kind == NodeKind::Balancer && facts.all(|&fact| topology.facts[fact].writes.is_empty())
+    (target.kind == NodeKind::Balancer || target.change.is_none())
+        && facts.all(|&fact| topology.facts[fact].writes.is_empty())
 }

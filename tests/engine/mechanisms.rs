@@ -227,3 +227,37 @@ fn a_witness_is_steered_where_the_expected_order_has_no_gap() {
     assert_eq!((analysis.gap, gap.timeline, analysis.timelines.len()), (Gap::Possible, 1, 2));
     assert!(gap.length.is_some());
 }
+
+#[test]
+fn running_instances_hold_the_security_group_of_their_template() {
+    let group = json!({"min_size": 2, "launch_template": [{"id": "@aws_launch_template.web", "version": "1"}]});
+    let stack = |edits: Value| {
+        Stack::default()
+            .keep("aws_security_group.web", json!({"name": "old"}))
+            .keep("aws_launch_template.web", json!({"vpc_security_group_ids": ["@aws_security_group.web"]}))
+            .keep("aws_autoscaling_group.web", group.clone())
+            .create_first("aws_security_group.web", json!({"name": "new"}))
+            .update("aws_launch_template.web", json!({}))
+            .update("aws_autoscaling_group.web", edits)
+    };
+    let next = json!([{"id": "@aws_launch_template.web", "version": "2"}]);
+    check(stack(json!({"launch_template": next})), Gap::None, &["in-use-delete"]);
+    check(stack(json!({"launch_template": next, "instance_refresh": [{"strategy": "Rolling"}]})), Gap::None, &[]);
+}
+
+#[test]
+fn two_new_objects_of_one_name_fail_the_apply() {
+    let twins = ["aws_lb.a", "aws_lb.b"]
+        .iter()
+        .fold(Stack::default(), |stack, address| stack.create(address, json!({"name": "x"})));
+    assert_eq!(twins.analyse().verdict, Verdict::ApplyFails);
+}
+
+#[test]
+fn what_leads_only_out_of_the_plan_earns_no_all_clear() {
+    let stack = Stack::default().keep("aws_eip.nat", json!({"network_interface": "eni-1"})).delete("aws_eip.nat");
+    assert_eq!(
+        stack.keep("aws_route53_record.www", record("", "d1.cdn.test", 1)).analyse().verdict,
+        Verdict::NoEntryPoints
+    );
+}

@@ -33,6 +33,12 @@ pub const COMPUTE: &[TypeSpec] = &[
         health_timeout: Some(capacity_timeout),
         unique: &[Unique::name(&[], "name_prefix = \"app-\" # in place of name")],
         uses: &["launch_configuration"],
+        launches_from: &[
+            "launch_template.id",
+            "launch_configuration",
+            "mixed_instances_policy.launch_template.launch_template_specification.launch_template_id",
+        ],
+        relaunches: |change| refreshes(change) || group_size(&change.after) == Some(0),
         mentions: &["launch_template.id"],
         sticky: sticky::GROUP,
         ..TypeSpec::NONE
@@ -191,14 +197,18 @@ fn changes_any(change: &Change, names: &[&str]) -> bool {
     })
 }
 
+fn refreshes(change: &Change) -> bool {
+    !change.after.at("instance_refresh").is_empty()
+        && changes_any(change, &["launch_template", "launch_configuration", "mixed_instances_policy"])
+}
+
 fn group_restart(change: &Change) -> Option<Restart> {
     let percent = |name: &str| change.after.at(&format!("instance_refresh.preferences.{name}")).first()?.number();
-    let refreshes = !change.after.at("instance_refresh").is_empty()
-        && changes_any(change, &["launch_template", "launch_configuration", "mixed_instances_policy"]);
+
     let least = percent("min_healthy_percentage").unwrap_or(90.0);
     let launches_first = percent("max_healthy_percentage").is_some_and(|most| most > 100.0) || least >= 100.0;
     let takes_all = least == 0.0 || group_size(&change.before) == Some(1);
-    (refreshes && takes_all && !launches_first).then_some(Restart {
+    (refreshes(change) && takes_all && !launches_first).then_some(Restart {
         cause: "starts an instance refresh that terminates every instance before it launches any",
         seconds: 120,
 remedy: "Let the refresh launch new instances before it terminates old ones.",

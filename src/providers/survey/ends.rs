@@ -156,10 +156,11 @@ impl<'p> Survey<'p> {
         let all =
             |objects: Vec<ObjectId>, guessed| objects.into_iter().map(|object| (object, guessed)).collect::<Vec<_>>();
         let change = self.plan.change(open.query.id);
-        let trace = self.trace(open, Pairing::Off);
-        let is_open_ended =
-            trace.hidden || trace.instances.iter().any(|&id| self.plan.change(id).action != Action::NoOp);
-        if open.query.link.computed && !is_open_ended {
+        let is_open_ended = |pairing| {
+            let trace = self.trace(open, pairing);
+            trace.hidden || trace.instances.iter().any(|&id| self.plan.change(id).action != Action::NoOp)
+        };
+        if open.query.link.computed && !is_open_ended(Pairing::ByKey) && !is_open_ended(Pairing::Off) {
             // Nothing that it refers to is unknown, so the argument is unset or null and the cloud fills it in.
             return all(if change.action.creates() { Vec::new() } else { open.query.previous.to_vec() }, false);
         }
@@ -167,6 +168,7 @@ impl<'p> Survey<'p> {
             return all(objects, false);
         }
 
+        let trace = self.trace(open, Pairing::Off);
         let referenced = self.objects_of(&trace.instances, open.kinds, false);
         let (replaced, staying): (Vec<_>, Vec<_>) = open
             .query

@@ -11,6 +11,7 @@ use crate::providers::topology::{Generation, Hold, Owner, Ownership};
 impl Survey<'_> {
     pub(super) fn add_holds(&mut self) {
         self.add_holds_by_value();
+        self.add_holds_through_templates();
         self.add_holds_by_link();
         self.add_holds_from_elsewhere();
     }
@@ -47,6 +48,38 @@ impl Survey<'_> {
                         blocks: is_use && refuses,
                     });
                 }
+            }
+        }
+    }
+
+    /// A new version of a template does not change the backends that are running.
+    fn add_holds_through_templates(&mut self) {
+        let mut mentioned = FxHashMap::<&str, Vec<ChangeId>>::default();
+        let spec_of = |id: ChangeId| crate::providers::spec(&self.plan.change(id).address.type_name);
+        for hold in
+            self.topology.holds.iter().filter(|hold| spec_of(hold.held).is_some_and(|spec| spec.in_use_retry.is_some()))
+        {
+            let Some((template, spec)) = hold.holder.and_then(|id| Some((self.plan.change(id), spec_of(id)?))) else {
+                continue;
+            };
+            let names = spec.identity.iter().flat_map(|path| template.before.at(path)).filter_map(Value::text);
+            names.for_each(|name| mentioned.entry(name).or_default().push(hold.held));
+        }
+        for (id, change, spec) in self.managed().into_iter().filter(|_| !mentioned.is_empty()) {
+            let is_running =
+                || change.action.has_old_object() && spec.size.is_some_and(|size| size(&change.before) > Some(0));
+            for argument in spec.launches_from.iter().filter(|_| is_running()) {
+                let is_relaunched = change.action == Action::Update && (spec.relaunches)(change);
+                let until = change.action.destroys().then_some(id.destroy()).or(is_relaunched.then_some(id.apply()));
+                let held =
+                    change.before.at(argument).into_iter().filter_map(|name| mentioned.get(name.text()?)).flatten();
+                self.topology.holds.extend(held.map(|&held| Hold {
+                    held,
+                    holder: Some(id),
+                    argument,
+                    until,
+                    blocks: true,
+                }));
             }
         }
     }

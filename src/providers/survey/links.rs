@@ -64,9 +64,12 @@ impl Survey<'_> {
         for key in self.keys(source, Side::Before, &[]) {
             let (from, to) = (key.from, key.to);
             let backend = &self.topology.objects[to];
-            let is_launched = backend.change.is_none() && seeded.with_group.contains(&from);
-            if ownership == Ownership::Mirror && is_launched {
-                // The list shows a group's own instances, which come and go with that group.
+            let is_address = self.topology.objects[from].kind == NodeKind::Name;
+            if ownership == Ownership::Mirror
+                && backend.change.is_none()
+                && (is_address || seeded.with_group.contains(&from))
+            {
+                // It shows a group's own instances, or a gateway's interface, which come and go with their owner.
                 continue;
             }
             if backend.spec.is_group || source.spec.in_flight_limit.is_some() {
