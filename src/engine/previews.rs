@@ -93,8 +93,9 @@ fn effects<'r>(rerun: &'r Rerun, before: &[Finding], positions: &[usize]) -> Vec
 fn settle(Finding { fixes, message, .. }: &mut Finding, result: Option<(&Rerun, &[&Finding])>) {
     let Some(position) = fixes.iter().position(is_candidate) else { return };
     let mut fix = fixes.remove(position);
-    let Some((rerun, caused)) = result else {
-        return message.push_str(" In a preview, `create_before_destroy` alone does not prevent this.");
+    let is_as_bad = |finding: &&Finding| rules::LOSSES.contains(&finding.rule.as_str());
+    let Some((rerun, caused)) = result.filter(|(_, caused)| !caused.iter().any(is_as_bad)) else {
+        return message.push_str(" In a preview, `create_before_destroy` alone is no cure.");
     };
     let mut seen = FxHashSet::default();
     let caused: Vec<_> = caused.iter().filter(|finding| seen.insert(&finding.rule)).collect();
@@ -111,5 +112,7 @@ fn settle(Finding { fixes, message, .. }: &mut Finding, result: Option<(&Rerun, 
     fix.text = prose::paragraph(&[&fix.text, "In a preview, that removes this finding.", effects]);
     fix.preview =
         Some(Preview { causes: caused.iter().map(|finding| finding.rule.clone()).collect(), ..rerun.preview.clone() });
-    fixes.insert(position, fix);
+    // A fix that brings a new finding goes behind those that have code and bring none.
+    let last_with_code = fixes.iter().rposition(|other| other.code.is_some()).filter(|_| !caused.is_empty());
+    fixes.insert(last_with_code.map_or(position, |last| position.max(last + 1)), fix);
 }

@@ -83,6 +83,7 @@ fn clear(context: &Context) -> String {
         _ if context.graph.operations().is_empty() => "No gap: this plan changes nothing.".into(),
         [] => "No gap: nothing in this plan serves traffic yet.".into(),
         served @ [_] => format!("No gap: {} is served throughout, in every order.", context.labels(served)),
+        served @ [_, _] => format!("No gap: {} are served throughout, in every order.", context.labels(served)),
         served => format!("No gap: all {} entry points are served throughout, in every order.", served.len()),
     }
 }

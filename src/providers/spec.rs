@@ -182,15 +182,18 @@ pub struct Restart {
     /// A guess at how long it is out.
     pub seconds: u64,
     pub remedy: &'static str,
-    pub code: &'static str,
+    /// Lines for its own block. None if the remedy is to replace it and its attachments create-first.
+    pub code: Option<&'static str>,
 }
 
 /// How to make a backend wait for health, as a fix.
 #[derive(Clone, Copy, Debug)]
 pub struct HealthWait {
     pub argument: &'static str,
-    /// From the pool's row, its address if the backend's module can refer to it, and the backend's size.
-    pub code: fn(&TypeSpec, Option<&str>, u32) -> String,
+    /// From the backend's size.
+    pub code: fn(u32) -> String,
+    /// The line that links it inline, from the pool's row and its address if the backend's module can refer to it.
+    pub link_code: fn(&TypeSpec, Option<&str>) -> String,
 }
 
 /// A resource that lets a pool call a backend.

@@ -72,6 +72,13 @@ impl<'a> Cutover<'a> {
         self.happening(up).rfind(|switch| switch.time <= Some(by))
     }
 
+    /// Whether one step puts back the very link that the other takes away.
+    pub fn restores_what_it_cuts(&self, cut: OpId, restore: OpId) -> bool {
+        let links =
+            |step: OpId| self.switches.iter().filter(move |it| it.operation == step).map(|it| (it.behind, it.hop));
+        links(cut).all(|link| links(restore).any(|other| other == link))
+    }
+
     pub fn happening(&self, up: bool) -> impl DoubleEndedIterator<Item = Switch> {
         self.switches.iter().copied().filter(move |switch| switch.up == up && switch.time.is_some())
     }

@@ -7,7 +7,7 @@ use crate::analysis::Fix;
 use crate::order::{OpId, Verb};
 use crate::plan::{Action, ChangeId};
 
-const CREATE_FIRST: &str = "lifecycle {\n  create_before_destroy = true\n}";
+pub const CREATE_FIRST: &str = "lifecycle {\n  create_before_destroy = true\n}";
 
 pub fn advice(text: impl Into<String>) -> Fix {
     Fix { text: text.into(), ..Fix::default() }
@@ -81,8 +81,9 @@ pub fn health_wait(context: &Context, link: Switch) -> Option<Fix> {
     let neighbour =
         pool.change.map(|pool| &context.plan.change(pool).address).filter(|pool| pool.module == address.module);
     let relative = neighbour.map(|pool| pool.within_module());
-    let lines = format!("{}\n\n{CREATE_FIRST}", (wait.code)(pool.spec, relative, backend.size_after.max(1)));
     let attachment = Some(context.id(link.operation)).filter(|&owner| owner != id);
+    let link_line = attachment.map(|_| (wait.link_code)(pool.spec, relative)).unwrap_or_default();
+    let lines = format!("{link_line}{}\n\n{CREATE_FIRST}", (wait.code)(backend.size_after.max(1)));
     let inline = attachment.map(|owner| format!(", and link it inline in place of {}", context.name(owner)));
     let inline = inline.unwrap_or_default();
     let text = format!("Make {} wait until the balancer finds it healthy{inline}.", context.name(id));
@@ -93,10 +94,10 @@ pub fn health_wait(context: &Context, link: Switch) -> Option<Fix> {
 }
 
 /// Merely deleting the attachment's block would still detach the old backend first.
-fn release(context: &Context, id: ChangeId) -> String {
+pub fn release(context: &Context, id: ChangeId) -> String {
     let address = &context.plan.change(id).address;
     format!(
-        "# in place of the attachment, so that the old group stays attached until it goes\n\
+        "# in place of the attachment, so that its link stays\n\
          removed {{\n  from = {}.{}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}",
         address.type_name, address.name
     )

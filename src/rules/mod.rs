@@ -55,6 +55,9 @@ pub const ALL: &[Rule] = &[
     deposed_object::RULE,
 ];
 
+/// A change that brings one of these is no fix, whatever else it removes.
+pub(crate) const LOSSES: [&str; 3] = [traffic_gap::RULE.id, traffic_removed::RULE.id, link_undone::RULE.id];
+
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().find(|rule| rule.id == id)
 }

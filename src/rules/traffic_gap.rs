@@ -4,7 +4,8 @@ use super::failures::blocked_return;
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{ChainStep, Finding, Fix, LaneState, NodeKind};
 use crate::order::{OpId, Verb};
-use crate::providers::{self, Restart};
+use crate::plan::ChangeId;
+use crate::providers::{self, Ownership, Restart};
 use crate::traffic::Service;
 
 pub const RULE: Rule = Rule {
@@ -85,7 +86,13 @@ fn finding(context: &Context, story: Story, entries: Vec<usize>, cutover: &Cutov
     let about = context
         .finding(story.cut.into_iter().chain(chain.iter().map(|step| step.operation)).map(|step| context.id(step)));
     Finding {
-        message: prose::paragraph(&[&effect, &cause(context, story, &chain, failure), &remark, symptom]),
+        message: prose::paragraph(&[
+            &effect,
+            &cause(context, story, &chain, failure),
+            &overlap(context, story, cutover).unwrap_or_default(),
+            &remark,
+            symptom,
+        ]),
         fixes: remedies(context, story, cutover, failure, attaching),
         entry_points: entries,
         timeline: cutover.timeline,
@@ -184,8 +191,18 @@ fn remedies(
         }
         (None, Some((cut, restore))) => {
             let id = context.id(cut);
-            remedies
-                .extend(restart(context, cut).map(|restart| fixes::edit(context, id, restart.remedy, restart.code)));
+            remedies.extend(restart(context, cut).map(|restart| match restart.code {
+                Some(code) => fixes::edit(context, id, restart.remedy, code),
+                None => {
+                    fixes::edit(context, attachment_of(context, id).unwrap_or(id), restart.remedy, fixes::CREATE_FIRST)
+                }
+            }));
+            if context.id(restore) == id && context.is_destroy_first(cut) && cutover.restores_what_it_cuts(cut, restore)
+            {
+                remedies.insert(0, fixes::advice(format!(
+        "Do not replace {}: it ends up as the link that it is now. Look for a taint, or for a `depends_on` that defers a \
+         data source and so makes one of its values unknown.", context.name(id))));
+            }
             remedies.extend(fixes::moved(context, cut, restore));
             let is_other = context.change(cut).address.resource() != context.change(restore).address.resource();
             if story.service == Service::Racy && !story.hinges_on_flag && context.verb(cut) == Verb::Update && is_other
@@ -197,6 +214,21 @@ fn remedies(
     }
     remedies.push(fixes::two_applies());
     remedies
+}
+
+fn attachment_of(context: &Context, backend: ChangeId) -> Option<ChangeId> {
+    let links = context.topology.links.iter().filter(|link| context.topology.objects[link.to].change == Some(backend));
+    links.flat_map(|link| &link.owners).find(|owner| owner.ownership == Ownership::Attachment).map(|owner| owner.change)
+}
+
+/// Where the step that ends the gap follows from the one that opens it, the race is with another backend.
+fn overlap(context: &Context, story: Story, cutover: &Cutover) -> Option<String> {
+    let (cut, restore) =
+        story.cut.zip(story.restore).filter(|_| story.service == Service::Racy && !story.hinges_on_flag)?;
+    let is_ordered = |one: OpId, other: OpId| one == other || context.graph.precedes(one, other);
+    let is_rival = |switch: &Switch| !is_ordered(switch.operation, cut) && !is_ordered(cut, switch.operation);
+    let rival = cutover.happening(false).filter(|_| is_ordered(cut, restore)).take(20).find(is_rival)?;
+    Some(format!("Nothing keeps {} from running at the same time.", context.step(rival.operation)))
 }
 
 fn restart(context: &Context, operation: OpId) -> Option<Restart> {

@@ -1,7 +1,9 @@
 use super::context::grouped;
 use super::cutover::{Cutover, symptom};
 use super::{Context, Rule, fixes, prose};
-use crate::analysis::{Finding, LaneState, NodeKind, Severity};
+use crate::analysis::{Finding, Fix, LaneState, NodeKind, Severity};
+use crate::order::OpId;
+use crate::providers::Ownership;
 use crate::schedule::Millis;
 use crate::traffic::Service;
 
@@ -54,6 +56,8 @@ fn check(context: &Context) -> Vec<Finding> {
                 "Keep a route from it to a backend with a size and a weight above zero until its clients have moved."
             }
         };
+        let handover =
+            operation.filter(|_| !on_purpose).and_then(|operation| inline_handover(context, entries[0], operation));
         findings.push(Finding {
             severity: if on_purpose { Severity::Warning } else { Severity::Error },
             message: prose::paragraph(&[
@@ -65,11 +69,28 @@ fn check(context: &Context) -> Vec<Finding> {
                 .map(|operation| context.chain_step(operation, "The route goes for good."))
                 .into_iter()
                 .collect(),
-            fixes: vec![fixes::advice(fix)],
+            fixes: handover.into_iter().chain([fixes::advice(fix)]).collect(),
             entry_points: entries,
             at,
             ..context.finding(operation.map(|operation| context.id(operation)))
         });
     }
     findings
+}
+
+/// For an attachment that is deleted while an inline list has the same link.
+fn inline_handover(context: &Context, entry: usize, destroy: OpId) -> Option<Fix> {
+    let id = context.id(destroy);
+    let links = context.entries[entry].links.iter().map(|&link| &context.topology.links[link]);
+    let mut own = links
+        .filter(|link| link.owners.iter().any(|owner| owner.change == id && owner.ownership == Ownership::Attachment));
+    let lister =
+        own.find_map(|link| link.owners.iter().find(|owner| owner.after && owner.ownership == Ownership::Inline))?;
+    let text = format!(
+        "The state already has this link in `{}` of {}, so listing it there plans no step that would attach it again. To hand \
+         it over, release the attachment without destroying it.",
+        lister.argument,
+        context.name(lister.change)
+    );
+    Some(Fix { code: Some(fixes::release(context, id)), ..fixes::advice(text) })
 }

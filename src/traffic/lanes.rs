@@ -74,7 +74,13 @@ impl Replay<'_> {
         if lane.spans.is_empty() {
             lane.spans.push(Span { start: 0, end: None, state: lane.initial, capacity: lane.initial_capacity });
         }
-        lane.least_capacity = lane.spans.iter().map(|span| span.capacity).fold(lane.initial_capacity, u32::min);
+        let mut backends = entry
+            .routes
+            .iter()
+            .filter_map(|route| Some(&self.topology.objects[self.topology.links[*route.links.last()?].to]));
+        let can_count = backends.all(|backend| backend.change.is_some() || backend.size_before > 0);
+        let capacities = lane.spans.iter().map(|span| span.capacity).filter(|&capacity| can_count || capacity == 0);
+        lane.least_capacity = capacities.fold(lane.initial_capacity, u32::min);
         lane
     }
 

@@ -3,7 +3,7 @@
 use plangap::analysis::{Options, Severity};
 use serde_json::Value;
 
-use crate::support::{INPUTS, analyse, corpus, rules};
+use crate::support::{INPUTS, analyse, cases, corpus, rules};
 
 fn faults(case: &str, input: &str) -> Vec<String> {
     let expected: Value =
@@ -32,9 +32,6 @@ fn faults(case: &str, input: &str) -> Vec<String> {
 
 #[test]
 fn verdicts_match_the_recordings() {
-    let cases = std::fs::read_dir(corpus()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let cases: Vec<_> = cases.filter(|case| corpus().join(case).is_dir()).collect();
-    assert!(cases.len() >= 50);
-    let faults: Vec<_> = cases.iter().flat_map(|case| INPUTS.iter().flat_map(|input| faults(case, input))).collect();
+    let faults: Vec<_> = cases().iter().flat_map(|case| INPUTS.iter().flat_map(|input| faults(case, input))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -1,3 +1,4 @@
+mod any_order;
 mod corpus;
 mod manual;
 mod mechanisms;

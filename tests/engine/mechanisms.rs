@@ -261,3 +261,19 @@ fn what_leads_only_out_of_the_plan_earns_no_all_clear() {
         Verdict::NoEntryPoints
     );
 }
+
+#[test]
+fn a_redirect_is_no_loss_of_capacity() {
+    let analysis = blue().update("aws_lb_listener.blue", json!({"default_action": [{"type": "redirect"}]})).analyse();
+    assert_eq!(analysis.timelines[0].lanes[0].least_capacity, 2);
+}
+
+#[test]
+fn create_first_is_not_offered_where_it_would_undo_the_link() {
+    let attachment = json!({"autoscaling_group_name": "@aws_autoscaling_group.blue", "lb_target_group_arn": "@aws_lb_target_group.blue"});
+    let stack = blue()
+        .keep("aws_autoscaling_group.blue", json!({"min_size": 2}))
+        .keep("aws_autoscaling_attachment.web", attachment);
+    let fixes = &stack.destroy_first("aws_autoscaling_attachment.web", json!({})).analyse().findings[0].fixes;
+    assert!(fixes[0].text.starts_with("Do not replace") && fixes.iter().all(|fix| fix.preview.is_none()), "{fixes:?}");
+}

@@ -10,6 +10,14 @@ pub fn corpus() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/corpus/aws")
 }
 
+pub fn cases() -> Vec<String> {
+    let names = std::fs::read_dir(corpus()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut cases: Vec<_> = names.filter(|name| corpus().join(name).is_dir()).collect();
+    assert!(cases.len() >= 50);
+    cases.sort();
+    cases
+}
+
 pub fn read(bytes: Vec<u8>) -> Plan {
     match input::read(bytes).unwrap().pop() {
         Some(Document::Plan(plan)) => plan,

@@ -29,7 +29,11 @@ pub const COMPUTE: &[TypeSpec] = &[
         is_group: true,
         restart: Some(group_restart),
         waits_for_health: Some(group_waits),
-        health_wait: Some(HealthWait { argument: "min_elb_capacity", code: group_wait_code }),
+        health_wait: Some(HealthWait {
+            argument: "min_elb_capacity",
+            code: |size| format!("min_elb_capacity = {size}"),
+            link_code: group_link_code,
+        }),
         health_timeout: Some(capacity_timeout),
         unique: &[Unique::name(&[], "name_prefix = \"app-\" # in place of name")],
         uses: &["launch_configuration"],
@@ -101,7 +105,8 @@ pub const COMPUTE: &[TypeSpec] = &[
         }),
         health_wait: Some(HealthWait {
             argument: "wait_for_steady_state",
-            code: |_, _, _| "wait_for_steady_state = true".into(),
+            code: |_| "wait_for_steady_state = true".into(),
+            link_code: |_, _| String::new(),
         }),
         needs_pool_in_use: true,
         unique: &[Unique::new("name", "name", &["cluster"])],
@@ -161,13 +166,13 @@ fn source_type(attachment: &Value) -> &str {
     stated.unwrap_or(if is_classic { "elb" } else { "elbv2" })
 }
 
-fn group_wait_code(pool: &TypeSpec, address: Option<&str>, size: u32) -> String {
+fn group_link_code(pool: &TypeSpec, address: Option<&str>) -> String {
     let (argument, attribute, variable) = match pool.names {
-        ["aws_elb"] => ("load_balancers   ", "name", "var.load_balancer_name"),
+        ["aws_elb"] => ("load_balancers", "name", "var.load_balancer_name"),
         _ => ("target_group_arns", "arn", "var.target_group_arn"),
     };
     let value = address.map_or_else(|| variable.to_owned(), |address| format!("{address}.{attribute}"));
-    format!("{argument} = [{value}]\nmin_elb_capacity  = {size}")
+    format!("{argument} = [{value}] # and any others that it is attached to\n\n")
 }
 
 fn capacity_timeout(group: &Value) -> u64 {
@@ -212,7 +217,7 @@ fn group_restart(change: &Change) -> Option<Restart> {
         cause: "starts an instance refresh that terminates every instance before it launches any",
         seconds: 120,
 remedy: "Let the refresh launch new instances before it terminates old ones.",
-        code: "instance_refresh {\n  strategy = \"Rolling\"\n\n  preferences {\n    min_healthy_percentage = 100\n    max_healthy_percentage = 200\n  }\n}",
+        code: Some("instance_refresh {\n  strategy = \"Rolling\"\n\n  preferences {\n    min_healthy_percentage = 100\n    max_healthy_percentage = 200\n  }\n}"),
     })
 }
 
@@ -222,8 +227,8 @@ fn instance_restart(change: &Change) -> Option<Restart> {
     (changes_any(change, &["instance_type", "user_data"]) || edits("user_data_base64")).then_some(Restart {
         cause: "stops it and starts it again",
         seconds: 50,
-        remedy: "Replace the instance create-first instead (plan with -replace), and its attachment with it.",
-        code: "lifecycle {\n  create_before_destroy = true\n}",
+        remedy: "Plan with `-replace` on the instance instead, and make the replacement create-first, attachments included.",
+        code: None,
     })
 }
 
@@ -244,6 +249,6 @@ fn service_restart(change: &Change) -> Option<Restart> {
         cause: "stops every task before it starts any, as its deployment limits leave no room for both",
         seconds: 90,
         remedy: "Give the deployment room to start new tasks first.",
-        code: "deployment_minimum_healthy_percent = 100\ndeployment_maximum_percent         = 200",
+        code: Some("deployment_minimum_healthy_percent = 100\ndeployment_maximum_percent         = 200"),
     })
 }

@@ -44,7 +44,7 @@ impl<'p> Survey<'p> {
         let (paths, kinds) = match *query.end {
             End::This(kind) => return self.own(query.id, kind, query.side).map(sure).into_iter().collect(),
             End::Reply if query.previous.is_empty() => {
-                return vec![sure(self.add_outside(NodeKind::Backend, Some("its own response".into())))];
+                return vec![sure(self.add_uncounted(Some("its own response".into())))];
             }
             End::Reply => return query.previous.iter().copied().map(sure).collect(),
             End::At(paths, kinds) => (paths, kinds),

@@ -178,6 +178,14 @@ impl Survey<'_> {
         object
     }
 
+    /// A backend that stands for any number: a balancer's own response, or whatever another state attaches.
+    pub(super) fn add_uncounted(&mut self, label: Option<String>) -> ObjectId {
+        let id = self.add_outside(NodeKind::Backend, label);
+        let object = &mut self.topology.objects[id];
+        (object.size_before, object.size_after) = (0, 0);
+        id
+    }
+
     /// Lets a resource of any type be the backend that something points at.
     pub(super) fn adopt(&mut self, id: ChangeId, generation: Generation) -> ObjectId {
         let adopted = self.by_change.get(&(id, generation, NodeKind::Backend)).copied();

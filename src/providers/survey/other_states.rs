@@ -79,7 +79,7 @@ impl Survey<'_> {
     }
 
     fn feed(&mut self, pool: ObjectId, is_sure: bool) {
-        let backend = self.add_outside(NodeKind::Backend, None);
+        let backend = self.add_uncounted(None);
         let link = self.link(LinkKey::plain(pool, backend, !is_sure));
         self.topology.facts[self.topology.links[link].present].initially = true;
         let object = &self.topology.objects[pool];
