@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Route};
-use super::judge::Service;
+use super::judgement::Service;
 use super::script::Script;
 use crate::analysis::{Lane, LaneState, Presence, Span};
 use crate::order::ApplyGraph;

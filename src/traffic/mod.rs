@@ -3,12 +3,16 @@
 mod entries;
 mod fallbacks;
 mod judge;
+mod judgement;
 mod lanes;
+mod posing;
+mod purpose;
 mod roots;
 mod script;
 mod search;
 
 pub use entries::{Entry, Route, find_entries};
-pub use judge::{Doubt, Judge, Judgement, Service};
+pub use judge::Judge;
+pub use judgement::{Doubt, Judgement, Service};
 pub use lanes::Replay;
 pub use script::Script;

@@ -10,6 +10,7 @@ mod objects;
 mod other_states;
 mod prerequisites;
 mod references;
+mod unknown_ends;
 mod weights;
 
 use rustc_hash::FxHashMap;
