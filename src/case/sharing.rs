@@ -39,7 +39,7 @@ impl Case {
         Ok(Shareables {
             contents: json::document(&link.snapshot.contents()),
             left_out: words::left_out(&link.snapshot.analysis.source),
-            file: json::document(&snapshot.contents()),
+            file: json::compact(&snapshot.contents()),
             comment: markdown::check(&[self.part_of(index, snapshot, Some(link.url.clone()))]),
             link: link.url,
         })

@@ -39,7 +39,7 @@ fn a_link_changed_anywhere_says_so() {
 fn a_newer_version_or_word_asks_for_a_newer_release() {
     let shared = share(&story());
     assert_eq!(refusal(shared.link.replace("#v1.", "#v2.")), Error::Newer);
-    assert_eq!(refusal(shared.file.replace("snapshot\": 1", "snapshot\": 2")), Error::Newer);
+    assert_eq!(refusal(shared.contents.replace("snapshot\": 1", "snapshot\": 2")), Error::Newer);
     assert_eq!(refusal(shared.file.replace("\"outage\"", "\"meltdown\"")), Error::Newer);
 }
 

@@ -12,7 +12,6 @@ fn every_recorded_case_fits_whole_with_its_previews() {
             let case = open(cases::bytes(&name, file));
             let shared = share(&case);
             assert_eq!(shared.left_out, None, "{name}/{file}");
-            assert_eq!(shared.contents, shared.file, "{name}/{file}");
             lengths.push((shared.link.len(), format!("{name}/{file}")));
             let opened = [open(shared.link), open(shared.file)];
             for options in previews(&analysis(&case)).into_iter().chain([Options::default()]) {
@@ -86,7 +85,7 @@ fn links_and_files_open_as_people_pass_them_on() {
         format!("\u{feff}{link}"),
         link[BASE_URL.len()..].to_owned(),
         link.replace('#', "?from=chat#"),
-        format!("\u{feff}{}", shared.file.replace('\n', "\r\n")),
+        format!("\u{feff}{}", shared.contents.replace('\n', "\r\n")),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([wrapped, utf16(link), utf16(&shared.file)]) {
         assert!(analysis(&open(bytes)) == expected);

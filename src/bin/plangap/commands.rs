@@ -21,7 +21,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Graph(arguments) => graph(&arguments)?,
         Command::Timeline(arguments) => timeline(&arguments)?,
         Command::Link(arguments) => link(&arguments)?,
-        Command::Snapshot(arguments) => output::print(&json::document(&snapshot(&arguments)?.contents()))?,
+        Command::Snapshot(arguments) => output::print(&json::compact(&snapshot(&arguments)?.contents()))?,
         Command::Completions { shell } => completions(shell)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -28,9 +28,18 @@ impl Serialize for Seconds {
     }
 }
 
-/// Indented JSON that is safe to print: JSON itself lets some control characters through unescaped.
+/// Indented, for people to read too.
 pub fn document(value: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(value).expect("reports have only text as keys") + "\n";
+    safe_to_print(serde_json::to_string_pretty(value).expect("reports have only text as keys") + "\n")
+}
+
+/// On one line, for a file that may be large.
+pub fn compact(value: &serde_json::Value) -> String {
+    safe_to_print(format!("{value}\n"))
+}
+
+/// JSON itself lets some control characters through unescaped.
+fn safe_to_print(json: String) -> String {
     let needs_escape = |letter: char| letter != '\n' && is_unprintable(letter);
     let mut safe = String::with_capacity(json.len());
     for piece in json.split_inclusive(needs_escape) {
