@@ -15,7 +15,12 @@ after(() => rmSync(folder, { recursive: true }));
 const run = (program, words, cwd = folder) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
 const { packages: [{ version }], target_directory } = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"], ROOT));
 
+/** Cargo takes any copy of this package for the same one, and would reuse the build of another. */
+const forgetBuild = () => run("cargo", ["clean", "--package=plangap", "--profile=dev"], ROOT);
+after(forgetBuild);
+
 function installs(name, source) {
+  forgetBuild();
   run("cargo", ["install", "--locked", "--debug", `--target-dir=${target_directory}`, `--root=${name}`, ...source]);
   const plangap = (...words) => run(join(folder, name, "bin/plangap"), words);
   assert.equal(plangap("--version"), `plangap ${version}\n`);
