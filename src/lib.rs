@@ -1,6 +1,7 @@
 //! plangap's engine: from the bytes of a plan to a verdict on its traffic. See `docs/architecture.md`.
 
 pub mod analysis;
+pub mod arrange;
 pub mod case;
 pub mod engine;
 pub mod input;

@@ -1,10 +1,9 @@
 //! Plan JSON hides whether a removed resource was `create_before_destroy`, and that flag reverses edges. Tries both.
 
-use std::collections::BTreeSet;
-
 use super::Error;
 use super::study::{Study, Trial};
 use crate::analysis::Gap;
+use crate::arrange::distinct;
 use crate::order::{Settings, Verb};
 use crate::providers::Write;
 use crate::traffic::Service;
@@ -55,17 +54,10 @@ fn hidden_on_routes(study: &Study, trial: &Trial) -> Vec<String> {
     let is_hidden = |write: &&Write| trial.graph.find(write.step).is_some_and(|id| operations[id].flag_hidden);
     let served = study.entries.iter().zip(&trial.judgements).filter(|(_, judgement)| judgement.service.served_before());
     let facts = served.flat_map(|(entry, _)| &entry.routes).flat_map(|route| &route.facts);
-    let changes: BTreeSet<_> = facts
-        .flat_map(|&fact| &study.topology.facts[fact].writes)
-        .filter(is_hidden)
-        .map(|write| write.step.change)
-        .collect();
-    changes
-        .into_iter()
-        .map(|id| study.plan.change(id).address.resource())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    let writes = facts.flat_map(|&fact| &study.topology.facts[fact].writes).filter(is_hidden);
+    distinct(
+        distinct(writes.map(|write| write.step.change)).into_iter().map(|id| study.plan.change(id).address.resource()),
+    )
 }
 
 /// The sets of resources to give the flag, the empty set excepted.

@@ -1,13 +1,12 @@
 //! Reruns the analysis for each `create_before_destroy` fix, and keeps only those that remove their finding.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::study::Study;
 use super::timelines::Timelines;
 use super::{hidden_flags, verdict};
 use crate::analysis::{Finding, Fix, Preview, Severity};
+use crate::arrange::{distinct, grouped};
 use crate::order::Settings;
 use crate::rules::{self, prose};
 
@@ -28,16 +27,14 @@ struct Rerun {
 }
 
 pub fn test_fixes(study: &Study, settings: &Settings, findings: &mut [Finding]) {
-    let mut candidates = BTreeMap::<_, Vec<_>>::new();
-    for (position, finding) in findings.iter().enumerate() {
-        if let Some(fix) = finding.fixes.iter().find(|fix| is_candidate(fix)) {
-            candidates.entry(fix.create_before_destroy.clone()).or_default().push(position);
-        }
-    }
+    let candidate = |(position, finding): (usize, &Finding)| {
+        Some((finding.fixes.iter().find(|fix| is_candidate(fix))?.create_before_destroy.clone(), position))
+    };
+    let mut candidates = grouped(findings.iter().enumerate().filter_map(candidate));
     let is_shared = candidates.len() > MOST_RERUNS;
     if is_shared {
-        let resources: BTreeSet<_> = candidates.keys().flatten().cloned().collect();
-        candidates = BTreeMap::from([(resources.into_iter().collect(), candidates.into_values().flatten().collect())]);
+        let (resources, positions): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
+        candidates = vec![(distinct(resources.concat()), positions.concat())];
     }
     for (resources, positions) in candidates {
         let rerun = rerun(study, settings, resources, is_shared);

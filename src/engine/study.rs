@@ -3,6 +3,7 @@
 use super::Error;
 use super::timelines::Timelines;
 use crate::analysis::{Options, StepName};
+use crate::arrange::Arrange;
 use crate::order::{self, ApplyGraph, OpId, Operation, Settings};
 use crate::outcome::{self, Cause, Outcomes};
 use crate::plan::{Half, Plan};
@@ -94,7 +95,7 @@ impl<'a> Study<'a> {
 
     pub fn put_affected_first(&mut self, trial: &mut Trial) {
         let mut pairs: Vec<_> = self.entries.drain(..).zip(trial.judgements.drain(..)).collect();
-        pairs.sort_by_key(|(_, judgement)| match judgement.service {
+        pairs.arrange_by_key(|(_, judgement)| match judgement.service {
             Service::Stuck => 0,
             Service::Broken => 1,
             Service::Racy => 2,

@@ -1,5 +1,6 @@
 //! Questions about a finished graph: what must end before what starts, and by which chain of waits.
 
+use crate::arrange::Arrange;
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
@@ -86,7 +87,7 @@ impl ApplyGraph {
             nodes.extend(self.successors(node).filter(|&next| self.ranks[next] < last && seen.insert(next)));
             done += 1;
         }
-        nodes.sort_unstable_by_key(|&node| self.ranks[node]);
+        nodes.arrange_by_key(|&node| self.ranks[node]);
         nodes
     }
 

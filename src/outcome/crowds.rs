@@ -1,10 +1,9 @@
 //! More attachments of one group in flight than the cloud accepts.
 
-use std::collections::BTreeMap;
-
 use petgraph::graph::UnGraph;
 
 use super::{Inputs, Outcomes};
+use crate::arrange::grouped;
 use crate::order::OpId;
 use crate::plan::{Change, Plan};
 use crate::providers::{self, InFlightLimit, ObjectId};
@@ -27,16 +26,16 @@ pub struct Crowd {
 }
 
 pub fn find(inputs: &Inputs, outcomes: &Outcomes) -> Vec<Crowd> {
-    let mut by_group = BTreeMap::<_, Vec<OpId>>::new();
+    let mut by_group = Vec::new();
     for link in &inputs.topology.links {
         for write in &inputs.topology.facts[link.present].writes {
             let operation = inputs.graph.find(write.step).filter(|&id| outcomes.succeeds(id));
             if let Some(operation) = operation.filter(|&id| limit(change(inputs, id)).is_some()) {
-                by_group.entry((link.to, write.value)).or_default().push(operation);
+                by_group.push(((link.to, write.value), operation));
             }
         }
     }
-    by_group.into_iter().filter_map(|((group, _), operations)| crowd(inputs, group, operations)).collect()
+    grouped(by_group).into_iter().filter_map(|((group, _), operations)| crowd(inputs, group, operations)).collect()
 }
 
 fn crowd(inputs: &Inputs, group: ObjectId, mut operations: Vec<OpId>) -> Option<Crowd> {

@@ -153,7 +153,9 @@ fn figure(change: &Change, verb: Verb) -> Figure {
     if let Some(seconds) = (verb == Verb::Update).then(|| interruption(change)).flatten() {
         return Guess(seconds);
     }
-    TABLE.iter().find(|(name, _)| same_type(name, type_name)).map_or(Unknown, |(_, figures)| figures[column])
+    let respelled = type_name.strip_prefix("aws_alb").map(|suffix| ["aws_lb", suffix].concat());
+    let row = TABLE.binary_search_by_key(&respelled.as_deref().unwrap_or(type_name), |(name, _)| name);
+    row.map_or(Unknown, |row| TABLE[row].1[column])
 }
 
 /// An update that restarts its backends, or drains them, takes far longer than one that sets a tag.
@@ -192,6 +194,11 @@ mod tests {
         check(&attachment, Verb::Destroy, &[], 74_000, DurationSource::Typical);
         check(&change("aws_launch_template"), Verb::Update, &[], 1000, DurationSource::Fallback);
         check(&change("acme_widget"), Verb::Create, &[], 2000, DurationSource::Fallback);
+    }
+
+    #[test]
+    fn the_table_is_sorted() {
+        assert!(TABLE.is_sorted_by_key(|(name, _)| *name));
     }
 
     #[test]

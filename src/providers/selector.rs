@@ -1,7 +1,5 @@
 //! What picks a link for a request: a port, or the conditions of a rule.
 
-use std::collections::BTreeSet;
-
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selector {
     /// Equal keys are the same entry point. Conditions are lines of `field=value`, and may hold secrets.
@@ -28,7 +26,7 @@ impl Selector {
     /// Whether every request that matches `other` matches this too: it has more values, or fewer fields.
     pub fn covers(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other]
-            .map(|selector| selector.key.lines().filter_map(|line| line.split_once('=')).collect::<BTreeSet<_>>());
+            .map(|selector| selector.key.lines().filter_map(|line| line.split_once('=')).collect::<Vec<_>>());
         let is_wider = |(field, value): &(&str, &str)| {
             let takes = |pattern: &str| {
                 pattern == *value || pattern.strip_suffix('*').is_some_and(|start| value.starts_with(start))

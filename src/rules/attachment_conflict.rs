@@ -1,6 +1,6 @@
-use super::context::grouped;
 use super::{Context, Rule, fixes};
 use crate::analysis::{Finding, Fix, Severity};
+use crate::arrange::grouped;
 use crate::order::{OpId, Verb};
 use crate::plan::ChangeId;
 use crate::providers::{Link, Ownership};

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::prose;
 use crate::analysis::{ChainStep, Finding, Timeline};
+use crate::arrange::distinct;
 use crate::order::{ApplyGraph, OpId, Reason, Verb, Wait};
 use crate::outcome::Outcomes;
 use crate::plan::{Change, ChangeId, Plan, Step};
@@ -180,24 +181,4 @@ fn why_it_waits(reason: Reason) -> &'static str {
         Reason::CheckedLast => "It is part of a check, so it is read after all other steps.",
         Reason::Joins => "It waits for the step above.",
     }
-}
-
-/// Without repeats, in the order of first appearance.
-pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = FxHashSet::default();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
-}
-
-/// Groups by key, in the order of first appearance.
-pub fn grouped<K: Clone + Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut positions = FxHashMap::default();
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in pairs {
-        let position = *positions.entry(key.clone()).or_insert(groups.len());
-        if position == groups.len() {
-            groups.push((key, Vec::new()));
-        }
-        groups[position].1.push(value);
-    }
-    groups
 }

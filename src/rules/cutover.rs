@@ -1,8 +1,8 @@
 //! The steps that take an entry point's routes down and bring them up, in the order that shows its trouble.
 
 use super::Context;
-use super::context::distinct;
 use crate::analysis::{LaneState, NodeKind, Span};
+use crate::arrange::{Arrange, distinct};
 use crate::order::OpId;
 use crate::providers::{Moment, ObjectId};
 use crate::schedule::Millis;
@@ -49,7 +49,7 @@ impl<'a> Cutover<'a> {
             }
         }
         // Of switches at one time, the one nearest to the client decides what the client sees.
-        switches.sort_by_key(|switch| (switch.time, std::cmp::Reverse(topology.objects[switch.hop].kind)));
+        switches.arrange_by_key(|switch| (switch.time, std::cmp::Reverse(topology.objects[switch.hop].kind)));
         Self { switches, timeline, spans: &context.timelines[timeline].lanes[entry].spans }
     }
 

@@ -1,6 +1,6 @@
-use super::context::grouped;
 use super::{Context, Rule, fixes};
 use crate::analysis::Finding;
+use crate::arrange::grouped;
 use crate::order::OpId;
 use crate::plan::{ChangeId, Value};
 

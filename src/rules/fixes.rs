@@ -1,9 +1,9 @@
 //! Fixes that several rules offer.
 
 use super::Context;
-use super::context::distinct;
 use super::cutover::Switch;
 use crate::analysis::Fix;
+use crate::arrange::{distinct, grouped};
 use crate::order::{OpId, Verb};
 use crate::plan::{Action, ChangeId};
 
@@ -34,8 +34,7 @@ pub fn create_first(context: &Context, destroys: impl IntoIterator<Item = OpId>)
     let mut inherits = fixedbitset::FixedBitSet::new();
     context.graph.followers_among(&destroys).iter().for_each(|later| inherits.union_with(later));
     let outermost = destroys.iter().enumerate().filter(|(position, _)| !inherits.contains(*position));
-    let resources =
-        super::context::grouped(outermost.map(|(_, &id)| (context.change(id).address.resource(), context.id(id))));
+    let resources = grouped(outermost.map(|(_, &id)| (context.change(id).address.resource(), context.id(id))));
     let names = super::prose::list(resources.iter().map(|(name, _)| name.as_str()));
     let blocks: Vec<_> = resources.iter().take(3).map(|(_, ids)| block(context, ids[0], CREATE_FIRST)).collect();
     (!resources.is_empty()).then(|| Fix {

@@ -1,7 +1,7 @@
-use super::context::grouped;
 use super::failures::Aftermath;
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{Finding, Severity};
+use crate::arrange::grouped;
 use crate::outcome::{Cause, Refusal};
 use crate::providers::{self, Hold};
 

@@ -1,6 +1,6 @@
-use super::context::distinct;
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::Finding;
+use crate::arrange::distinct;
 use crate::order::{OpId, Verb};
 use crate::plan::ChangeId;
 use crate::providers::{Link, Ownership};

@@ -25,6 +25,7 @@ pub(crate) use failures::refusal_sentence;
 pub use manual::manual;
 
 use crate::analysis::Finding;
+use crate::arrange::Arrange;
 
 pub struct Rule {
     pub id: &'static str,
@@ -71,6 +72,6 @@ pub(crate) fn check(context: &Context) -> Vec<Finding> {
         })
     };
     let mut findings: Vec<_> = ALL.iter().flat_map(of_rule).collect();
-    findings.sort_by_key(|finding| finding.severity);
+    findings.arrange_by_key(|finding| finding.severity);
     findings
 }

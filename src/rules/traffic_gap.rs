@@ -1,8 +1,8 @@
-use super::context::grouped;
 use super::cutover::{Cutover, Switch, symptom};
 use super::failures::blocked_return;
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{ChainStep, Finding, Fix, LaneState, NodeKind};
+use crate::arrange::grouped;
 use crate::order::{OpId, Verb};
 use crate::plan::ChangeId;
 use crate::providers::{self, Ownership, Restart};
@@ -24,7 +24,7 @@ const GOES: &str = "The last route goes.";
 const RETURNS: &str = "Traffic returns when it ends.";
 
 /// Entry points with the same story share a finding.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Story {
     service: Service,
     hinges_on_flag: bool,

@@ -1,7 +1,7 @@
-use super::context::grouped;
 use super::cutover::{Cutover, symptom};
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{Finding, Fix, LaneState, NodeKind, Severity};
+use crate::arrange::grouped;
 use crate::order::OpId;
 use crate::providers::Ownership;
 use crate::schedule::Millis;

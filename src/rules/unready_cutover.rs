@@ -1,7 +1,7 @@
-use super::context::grouped;
 use super::cutover::{Cutover, Switch};
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{Finding, LaneState, Severity};
+use crate::arrange::grouped;
 use crate::order::OpId;
 use crate::providers;
 use crate::schedule::Millis;

@@ -8,6 +8,7 @@ use super::posing::{self, Routes, gate};
 use super::purpose::is_deleted_on_purpose;
 use super::script::Script;
 use super::search::Answer;
+use crate::arrange::Arrange;
 use crate::order::ApplyGraph;
 use crate::plan::Plan;
 use crate::providers::{FactId, Topology};
@@ -52,7 +53,7 @@ impl<'a> Judge<'a> {
         let routes = entry.routes.iter().filter(|route| with_guesses || !route.guessed);
         let routes = routes.filter(|route| route.facts.iter().all(|fact| changes(fact) || self.initially(*fact)));
         let mut routes: Routes = routes.map(|route| route.facts.iter().copied().filter(changes).collect()).collect();
-        routes.sort_unstable();
+        routes.arrange();
         routes.dedup();
         if routes.first().is_some_and(Vec::is_empty) {
             return Service::Unbroken.into();
@@ -76,7 +77,7 @@ impl<'a> Judge<'a> {
             return if was_to_be_served { Service::Stuck } else { Service::Removed { on_purpose: false } }.into();
         }
         match problem.answer() {
-            Answer::Always(_) => Service::Broken.into(),
+            Answer::Always => Service::Broken.into(),
             Answer::Sometimes(done) => Judgement { witness: Some(gate(&events, &done)), ..Service::Racy.into() },
             Answer::OverBudget => Service::Unknown(Doubt::TooLarge).into(),
             Answer::Never => self.decide_readiness(routes),
@@ -90,7 +91,7 @@ impl<'a> Judge<'a> {
         }
         let (problem, events) = posing::problem(self.topology, self.graph, routes, self.actual, |cue| !cue.unchecked);
         match problem.answer() {
-            Answer::Always(_) => Judgement { unready: true, ..Service::Unbroken.into() },
+            Answer::Always => Judgement { unready: true, ..Service::Unbroken.into() },
             Answer::Sometimes(done) => {
                 Judgement { unready: true, witness: Some(gate(&events, &done)), ..Service::Unbroken.into() }
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::analysis::Gap;
 use crate::schedule::Gate;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Service {
     /// Not served before the apply.
     Idle {
@@ -25,7 +25,7 @@ pub enum Service {
     Unknown(Doubt),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
     UnresolvedLink,
     TooLarge,

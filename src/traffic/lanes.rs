@@ -6,6 +6,7 @@ use super::entries::{Entry, Route};
 use super::judgement::Service;
 use super::script::Script;
 use crate::analysis::{Lane, LaneState, Presence, Span};
+use crate::arrange::Arrange;
 use crate::order::ApplyGraph;
 use crate::providers::{FactId, Moment, ObjectId, Topology};
 use crate::schedule::{Event, Millis, Slot};
@@ -38,7 +39,7 @@ impl Replay<'_> {
     fn presence_with(&self, fact: FactId, warm_up: Millis) -> Presence {
         let cues = self.script.cues(fact).iter();
         let mut cues: Vec<_> = cues.filter_map(|cue| Some((self.time(cue.event)?, cue))).collect();
-        cues.sort_by_key(|&(time, _)| time);
+        cues.arrange_by_key(|&(time, _)| time);
         let initially = self.topology.facts[fact].initially;
         let (mut value, mut flips) = (initially, Vec::new());
         for (time, cue) in cues {
@@ -59,7 +60,7 @@ impl Replay<'_> {
                 .or_insert_with(|| History { up: self.presence(fact), ready: self.presence_with(fact, WARM_UP) });
         }
         let mut steps: Vec<_> = entry.routes.iter().flat_map(|route| self.steps(route, &histories)).collect();
-        steps.sort_by_key(|step| step.time);
+        steps.arrange_by_key(|step| step.time);
 
         let mut tally = Tally { is_doubtful: matches!(service, Service::Unknown(_)), ..Tally::default() };
         let mut lane = Lane::default();
@@ -96,7 +97,7 @@ impl Replay<'_> {
         let facts = || route.facts.iter().map(|fact| &histories[fact]);
         let flips = facts().flat_map(|history| history.up.flips.iter().chain(&history.ready.flips));
         let mut times: Vec<_> = flips.copied().chain(resized).map(Some).chain([None]).collect();
-        times.sort_unstable();
+        times.arrange();
         times.dedup();
         let mut before = Share::default();
         let step = |time: Option<Millis>| {

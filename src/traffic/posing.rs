@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::script::{Cue, Script, position};
 use super::search::{self, Problem};
+use crate::arrange::Arrange;
 use crate::order::ApplyGraph;
 use crate::providers::{FactId, Moment, Topology};
 use crate::schedule::{Event, Gate};
@@ -26,7 +27,7 @@ pub fn problem(
     facts.dedup();
     let cues = |fact: FactId| script.cues(fact).iter().filter(|cue| counts(cue));
     let mut events: Vec<_> = facts.iter().flat_map(|&fact| cues(fact)).map(|cue| cue.event).collect();
-    events.sort_unstable_by_key(|&event| position(graph, event));
+    events.arrange_by_key(|&event| position(graph, event));
     events.dedup();
     let numbers: FxHashMap<_, _> = events.iter().enumerate().map(|(number, &event)| (event, number)).collect();
     let numbered = |&fact: &FactId| {
@@ -49,6 +50,9 @@ pub fn problem(
 fn order_of(graph: &ApplyGraph, events: &[Event]) -> Vec<FixedBitSet> {
     let mut operations: Vec<_> = events.iter().map(|&(operation, _)| operation).collect();
     operations.dedup();
+    if operations.len() == events.len() {
+        return graph.followers_among(&operations);
+    }
     let mut ranges = Vec::new();
     for chunk in events.chunk_by(|one, other| one.0 == other.0) {
         let start = ranges.last().map_or(0, |last: &std::ops::Range<usize>| last.end);

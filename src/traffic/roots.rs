@@ -1,10 +1,9 @@
 //! The objects that clients address, from which routes start.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::NodeKind;
+use crate::arrange::{Arrange, grouped};
 use crate::providers::{Generation, Link, LinkId, ObjectId, Topology};
 
 /// Objects that are one and the same to clients, such as the weighted records of one name.
@@ -16,7 +15,7 @@ pub struct Root {
 
 pub fn find(topology: &Topology, links_from: &[Vec<LinkId>]) -> Vec<Root> {
     let has_parent: FxHashSet<_> = topology.links.iter().map(|link| link.to).collect();
-    let mut groups = BTreeMap::<_, Vec<ObjectId>>::new();
+    let mut candidates = Vec::new();
     for (id, object) in topology.objects.iter().enumerate() {
         let is_root = match object.kind {
             NodeKind::Name | NodeKind::Balancer => true,
@@ -25,15 +24,16 @@ pub fn find(topology: &Topology, links_from: &[Vec<LinkId>]) -> Vec<Root> {
             NodeKind::Rule | NodeKind::Backend => false,
         };
         if is_root {
-            groups.entry((object.kind, object.public_id)).or_default().push(id);
+            candidates.push(((object.kind, object.public_id), id));
         }
     }
+    candidates.arrange();
 
     // Names sort first, so each balancer's names are known by the time it is reached.
     let mut named_by = FxHashMap::<_, Vec<LinkId>>::default();
     let mut followed = FxHashMap::<ObjectId, bool>::default();
     let mut roots = Vec::new();
-    for ((kind, public_id), objects) in groups {
+    for ((kind, public_id), objects) in grouped(candidates) {
         let links = || objects.iter().flat_map(|&id| &links_from[id]).map(|&id| (id, &topology.links[id]));
         if kind == NodeKind::Name && links().all(|(_, link)| is_mere_label(topology, link)) {
             links().for_each(|(id, link)| named_by.entry(topology.objects[link.to].public_id).or_default().push(id));

@@ -3,6 +3,7 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
+use crate::arrange::Arrange;
 use crate::order::ApplyGraph;
 use crate::outcome::{Cause, Outcomes};
 use crate::providers::{FactId, Topology, Write};
@@ -28,7 +29,7 @@ impl Script {
         };
         let of_fact = |fact: &crate::providers::Fact| {
             let mut cues: Vec<_> = fact.writes.iter().filter_map(cue).collect();
-            cues.sort_by_key(|cue| (position(graph, cue.event), cue.value));
+            cues.arrange_by_key(|cue| (position(graph, cue.event), cue.value));
             cues
         };
         Self { cues: topology.facts.iter().map(of_fact).collect() }

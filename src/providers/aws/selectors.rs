@@ -1,5 +1,6 @@
 //! The ports, conditions and names that tell entry points apart.
 
+use crate::arrange::Arrange;
 use crate::plan::Value;
 use crate::providers::spec::{PublicName, Selector, key_text, shareable};
 
@@ -43,12 +44,12 @@ pub fn lattice_conditions(rule: &Value) -> Vec<Selector> {
 fn conditions(rule: &Value, block: &str, hosts: &str, paths: &[&str]) -> Selector {
     let texts = |path: &str| -> Vec<String> {
         let mut found: Vec<_> = rule.at(path).into_iter().filter_map(key_text).collect();
-        found.sort();
+        found.arrange();
         found
     };
     let mut leaves = Vec::new();
     collect_leaves(rule.get(block), "", &mut leaves);
-    leaves.sort();
+    leaves.arrange();
     let key = leaves.join("\n");
     let has_unknown_part = leaves.iter().any(|leaf| !leaf.contains('='));
     if shareable(rule, block).is_none() {

@@ -1,11 +1,10 @@
 //! Names, ports, priorities and addresses that two objects would need at once.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use super::{Side, Survey};
 use crate::analysis::NodeKind;
+use crate::arrange::grouped;
 use crate::plan::{Action, ChangeId, Value};
 use crate::providers::spec::{Unique, key_text};
 use crate::providers::topology::{Claim, ObjectId, Tenure, Write};
@@ -17,7 +16,7 @@ type Party = (usize, Claim);
 
 impl Survey<'_> {
     pub(super) fn add_claims(&mut self) {
-        let mut by_key = BTreeMap::<_, Vec<Party>>::new();
+        let mut by_key = Vec::new();
         for (id, change, spec) in self.managed() {
             for unique in spec.unique {
                 let before = if change.action.has_old_object() { keys(unique, &change.before) } else { Vec::new() };
@@ -27,7 +26,7 @@ impl Survey<'_> {
                 let overwrites = unique.overwrites.is_some_and(|overwrites| overwrites(&change.after));
                 let mut claim = |key: &String, party, tenure| {
                     let claim = Claim { change: id, tenure, unique, rivals: Vec::new(), overwrites };
-                    by_key.entry((spec.names[0], unique.path, key.clone())).or_default().push((party, claim));
+                    by_key.push(((spec.names[0], unique.path, key.clone()), (party, claim)));
                 };
                 for key in &before {
                     let updated_away = (is_updated && !after.contains(key)).then_some(id.apply());
@@ -39,13 +38,12 @@ impl Survey<'_> {
                 }
             }
         }
-        for group in by_key.into_values().chain(self.balancer_claims().into_values()) {
-            self.add_claim_group(group);
-        }
+        grouped(by_key).into_iter().for_each(|(_, group)| self.add_claim_group(group));
+        self.balancer_claims().into_iter().for_each(|(_, group)| self.add_claim_group(group));
     }
 
     /// Each listener or rule claims its pools for its balancer.
-    fn balancer_claims(&self) -> BTreeMap<ObjectId, Vec<Party>> {
+    fn balancer_claims(&self) -> Vec<(ObjectId, Vec<Party>)> {
         let topology = &self.topology;
         let parents: FxHashMap<_, _> =
             topology.links.iter().filter(|link| link.selector.is_some()).map(|link| (link.to, link.from)).collect();
@@ -54,15 +52,15 @@ impl Survey<'_> {
                 .take(3)
                 .find(|&object| topology.objects[object].kind == NodeKind::Balancer)
         };
-        let mut by_pool = BTreeMap::<_, Vec<Party>>::new();
+        let mut by_pool = Vec::new();
         for link in topology.links.iter().filter(|link| topology.objects[link.to].spec.one_balancer && !link.guessed) {
             if let Some((balancer, change)) = balancer_of(link.from).zip(topology.objects[link.from].change) {
                 let tenure = topology.tenure(link);
                 let claim = Claim { change, tenure, unique: &ONE_BALANCER, rivals: Vec::new(), overwrites: false };
-                by_pool.entry(link.to).or_default().push((balancer, claim));
+                by_pool.push((link.to, (balancer, claim)));
             }
         }
-        by_pool
+        grouped(by_pool)
     }
 
     fn add_claim_group(&mut self, group: Vec<Party>) {

@@ -7,6 +7,7 @@ use super::mentions::arguments_at;
 use super::references::Pairing;
 use super::{Side, Survey};
 use crate::analysis::NodeKind;
+use crate::arrange::Arrange;
 use crate::plan::{Action, ChangeId, Mode};
 use crate::providers::spec::{End, LinkSpec, Selector, TypeSpec, key_text};
 use crate::providers::topology::{Contest, Fact, Generation, Link, LinkId, Moment, ObjectId, Owner, Ownership, Write};
@@ -45,7 +46,7 @@ impl Survey<'_> {
             sources.extend(spec.links.iter().filter(counts).map(|link| Source { id, spec, link }));
         }
         // Mirrors come last, so that they can be matched with the links that they mirror.
-        sources.sort_by_key(|source| (source.link.computed, matches!(source.link.from, End::This(_))));
+        sources.arrange_by_key(|source| (source.link.computed, matches!(source.link.from, End::This(_))));
         let mut seeded = Seeded::default();
         let old: Vec<_> = sources.iter().map(|&source| self.seed(source, &mut seeded)).collect();
         for (source, old) in sources.into_iter().zip(old) {

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::links::LinkKey;
 use super::{Side, Survey};
 use crate::analysis::NodeKind;
+use crate::arrange::Arrange;
 use crate::plan::Value;
 use crate::providers::spec::End;
 use crate::providers::topology::{Generation, ObjectId};
@@ -72,7 +73,7 @@ impl Survey<'_> {
             }
         }
         let mut fed: Vec<_> = fed.into_iter().collect();
-        fed.sort_unstable();
+        fed.arrange();
         for (pool, is_sure) in fed {
             self.feed(pool, is_sure);
         }

@@ -5,6 +5,7 @@ use super::mentions::{Mention, Weight, weight_beside};
 use super::references::{Pairing, Trace};
 use super::{Side, Survey};
 use crate::analysis::NodeKind;
+use crate::arrange::Arrange;
 use crate::plan::{Action, Argument, ChangeId, Value};
 use crate::providers::topology::{Generation, ObjectId};
 
@@ -159,7 +160,7 @@ impl Survey<'_> {
             whole.instances.extend(trace.instances);
             whole.hidden |= trace.hidden;
         }
-        whole.instances.sort_unstable();
+        whole.instances.arrange();
         whole.instances.dedup();
         whole
     }

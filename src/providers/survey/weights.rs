@@ -1,23 +1,19 @@
 //! A DNS record of weight zero gets requests only while no record of its name has a weight.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use super::Survey;
+use crate::arrange::grouped;
 use crate::plan::Action;
 use crate::providers::topology::{Fact, FactId, Generation, Object, ObjectId, Write};
 
 impl Survey<'_> {
     pub(super) fn add_record_weights(&mut self) {
-        let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        for (id, record) in self.topology.objects.iter().enumerate() {
-            if let Some(weighted) = self.weighted(record) {
-                by_name.entry(record.public_id).or_default().push((id, weighted));
-            }
-        }
+        let records = self.topology.objects.iter().enumerate();
+        let by_name =
+            grouped(records.filter_map(|(id, record)| Some((record.public_id, (id, self.weighted(record)?)))));
         let mut conditions = FxHashMap::default();
-        for records in by_name.values() {
+        for (_, records) in &by_name {
             for (id, weighted) in records {
                 let serving = &self.topology.facts[self.topology.objects[*id].serving];
                 if (weighted.initially, &weighted.writes) != (serving.initially, &serving.writes) {

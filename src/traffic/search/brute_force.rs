@@ -77,7 +77,7 @@ fn answers_match_every_order_of_small_graphs() {
         match (problem.answer(), tally.with_gap, tally.without_gap) {
             (Answer::Never, 0, _) => seen[0] += 1,
             (Answer::Sometimes(witness), 1.., 1..) if is_gap(&witness) => seen[1] += 1,
-            (Answer::Always(witness), _, 0) if is_gap(&witness) => seen[2] += 1,
+            (Answer::Always, _, 0) => seen[2] += 1,
             wrong => panic!("seed {seed}: {wrong:?} for {problem:?}"),
         }
     }
@@ -102,6 +102,6 @@ fn hundreds_of_replaced_backends_are_decided() {
     let last_creates_first =
         |backend| if backend + 1 == COUNT { [COUNT + backend, backend] } else { destroy_first(backend) };
     assert!(matches!(replacements(COUNT, destroy_first, &each), Answer::Sometimes(_)));
-    assert!(matches!(replacements(COUNT, destroy_first, &all), Answer::Always(_)));
+    assert!(matches!(replacements(COUNT, destroy_first, &all), Answer::Always));
     assert_eq!(replacements(COUNT, last_creates_first, &each), Answer::Never);
 }

@@ -20,7 +20,7 @@ pub fn find(problem: &Problem) -> Result<Option<FixedBitSet>, OverBudget> {
             return if is_real(problem, &done) { Ok(Some(done)) } else { walk::find_gap(problem) };
         };
         for cut in cuts {
-            let mut next = &done | &problem.before[cut];
+            let mut next = &done | problem.before(cut);
             next.insert(cut);
             if seen.insert(next.clone()) {
                 let mut values = values.clone();
@@ -82,7 +82,7 @@ fn is_real(problem: &Problem, events: &FixedBitSet) -> bool {
     let (mut played, mut values) = (problem.no_events(), problem.initial_values());
     let brings_up = |&event: &usize| problem.effects[event].iter().any(|&(_, value)| value);
     for goal in events.ones().filter(brings_up).chain(events.ones()) {
-        for event in problem.before[goal].difference(&played).chain([goal]).collect::<Vec<_>>() {
+        for event in problem.before(goal).difference(&played).chain([goal]).collect::<Vec<_>>() {
             if !played.put(event) {
                 problem.perform(event, &mut values);
             }

@@ -20,12 +20,16 @@ struct Stretch {
 pub fn is_impossible(problem: &Problem) -> bool {
     let stretches = problem.routes.iter().flat_map(|route| route_stretches(problem, route));
     let (mut reached, mut rest): (Vec<_>, Vec<_>) = stretches.partition(|stretch| stretch.ups.is_empty());
+    let mut tried: Option<FixedBitSet> = None;
     while let Some(stretch) = reached.pop() {
         if stretch.downs.is_empty() {
             return false;
         }
         let too_late = later_than(problem, &stretch.downs);
-        reached.extend(rest.extract_if(.., |next| !next.ups.iter().any(|&up| too_late.contains(up))));
+        if !tried.as_ref().is_some_and(|tried| tried.is_subset(&too_late)) {
+            reached.extend(rest.extract_if(.., |next| !next.ups.iter().any(|&up| too_late.contains(up))));
+            tried = Some(too_late);
+        }
     }
     true
 }

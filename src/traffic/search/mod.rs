@@ -8,6 +8,8 @@ mod cut;
 mod handover;
 mod walk;
 
+use std::cell::OnceCell;
+
 use fixedbitset::FixedBitSet;
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +24,8 @@ pub struct Fact {
 pub struct Problem {
     /// Per event, all events that must come after it.
     after: Vec<FixedBitSet>,
-    before: Vec<FixedBitSet>,
+    /// The reverse, built on first use: the proofs that settle large problems do without it.
+    before: OnceCell<Vec<FixedBitSet>>,
     /// Per event, the facts that it sets.
     effects: Vec<Vec<(usize, bool)>>,
     facts: Vec<Fact>,
@@ -34,7 +37,7 @@ pub enum Answer {
     Never,
     /// With the events that have happened at such a moment.
     Sometimes(FixedBitSet),
-    Always(FixedBitSet),
+    Always,
     OverBudget,
 }
 
@@ -52,30 +55,35 @@ impl Budget {
 
 impl Problem {
     pub fn new(after: Vec<FixedBitSet>, facts: Vec<Fact>, routes: Vec<Vec<usize>>) -> Self {
-        let mut before = vec![FixedBitSet::with_capacity(after.len()); after.len()];
-        for (event, later) in after.iter().enumerate() {
-            later.ones().for_each(|later| before[later].insert(event));
-        }
         let mut effects = vec![Vec::new(); after.len()];
         for (id, fact) in facts.iter().enumerate() {
             fact.writes.iter().for_each(|&(event, value)| effects[event].push((id, value)));
         }
-        Self { after, before, effects, facts, routes }
+        Self { after, before: OnceCell::new(), effects, facts, routes }
     }
 
     pub fn answer(&self) -> Answer {
-        let witness = match cut::find(self) {
-            Ok(Some(witness)) => witness,
-            Ok(None) => return Answer::Never,
-            Err(OverBudget) if handover::is_impossible(self) => return Answer::Always(self.no_events()),
-            Err(OverBudget) => return Answer::OverBudget,
-        };
-        // If the search for a safe order runs out of budget, the gap is still known to be possible.
-        if handover::is_impossible(self) || matches!(walk::has_safe_order(self), Ok(false)) {
-            Answer::Always(witness)
-        } else {
-            Answer::Sometimes(witness)
+        if handover::is_impossible(self) {
+            return Answer::Always;
         }
+        match cut::find(self) {
+            Ok(None) => Answer::Never,
+            Ok(Some(_)) if matches!(walk::has_safe_order(self), Ok(false)) => Answer::Always,
+            // If the search for a safe order runs out of budget, the gap is still known to be possible.
+            Ok(Some(witness)) => Answer::Sometimes(witness),
+            Err(OverBudget) => Answer::OverBudget,
+        }
+    }
+
+    fn before(&self, event: usize) -> &FixedBitSet {
+        let transposed = || {
+            let mut before = vec![self.no_events(); self.after.len()];
+            for (earlier, later) in self.after.iter().enumerate() {
+                later.ones().for_each(|later| before[later].insert(earlier));
+            }
+            before
+        };
+        &self.before.get_or_init(transposed)[event]
     }
 
     /// Whether some order ends with a live route.

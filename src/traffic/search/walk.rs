@@ -38,7 +38,7 @@ pub fn has_safe_order(problem: &Problem) -> Result<bool, OverBudget> {
 }
 
 fn enabled<'a>(problem: &'a Problem, state: &'a State) -> impl Iterator<Item = usize> {
-    state.done.zeroes().filter(|&event| problem.before[event].is_subset(&state.done))
+    state.done.zeroes().filter(|&event| problem.before(event).is_subset(&state.done))
 }
 
 fn explore(
