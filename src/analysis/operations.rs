@@ -27,8 +27,9 @@ pub struct OperationView {
     pub source: Option<SourceLine>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Fate {
+    #[default]
     Succeeds,
     /// Refused or timed out in every order; holds the reason as a sentence.
     Fails(String),

@@ -31,7 +31,17 @@ struct Names<'a> {
     in_keys: FxHashSet<String>,
     /// By the user's word, or by an instance key with its brackets.
     neutral: FxHashMap<String, String>,
-    counts: FxHashMap<&'static str, usize>,
+    /// Per kind of word, how many have been replaced.
+    counts: [usize; 5],
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Name,
+    Key,
+    Host,
+    Path,
+    File,
 }
 
 impl<'a> Names<'a> {
@@ -137,23 +147,29 @@ impl<'a> Names<'a> {
 
     fn key(&mut self, key: &str) -> String {
         self.in_keys.extend(words(key).map(str::to_owned));
-        self.numbered(key, "[\"key", "\"]")
+        self.numbered(key, Kind::Key)
     }
 
     fn name(&mut self, word: &str) -> String {
         match word {
-            _ if [".tf", ".tofu", ".json"].iter().any(|end| word.ends_with(end)) => self.numbered(word, "file", ".tf"),
-            _ if word.starts_with('/') => self.numbered(word, "/path", ""),
-            _ if word.contains('.') => self.numbered(word, "host", ".example"),
-            _ => self.numbered(word, "name", ""),
+            _ if [".tf", ".tofu", ".json"].iter().any(|end| word.ends_with(end)) => self.numbered(word, Kind::File),
+            _ if word.starts_with('/') => self.numbered(word, Kind::Path),
+            _ if word.contains('.') => self.numbered(word, Kind::Host),
+            _ => self.numbered(word, Kind::Name),
         }
     }
 
-    fn numbered(&mut self, word: &str, start: &'static str, end: &str) -> String {
+    fn numbered(&mut self, word: &str, kind: Kind) -> String {
         let next = || {
-            let count = self.counts.entry(start).or_default();
+            let count = &mut self.counts[kind as usize];
             *count += 1;
-            format!("{start}{count}{end}")
+            match kind {
+                Kind::Name => format!("name{count}"),
+                Kind::Key => format!("[\"key{count}\"]"),
+                Kind::Host => format!("host{count}.example"),
+                Kind::Path => format!("/path{count}"),
+                Kind::File => format!("file{count}.tf"),
+            }
         };
         self.neutral.entry(word.to_owned()).or_insert_with(next).clone()
     }

@@ -5,50 +5,45 @@
 use serde_json::{Map, Value};
 
 const ROWS: &str = "#";
+/// A column's name is copied into each of its rows.
+const LONGEST_NAME: usize = 64;
 
-pub fn pack(value: Value) -> Value {
-    match value {
-        Value::Array(rows) if rows.len() > 1 && rows.iter().all(Value::is_object) => {
-            let count = rows.len();
-            let mut columns = std::collections::BTreeMap::<String, Vec<Value>>::new();
-            for (index, row) in rows.into_iter().enumerate() {
-                let Value::Object(fields) = row else { continue };
-                for (name, field) in fields {
-                    columns.entry(name).or_insert_with(|| vec![Value::Null; count])[index] = field;
-                }
+pub fn pack(value: &mut Value) {
+    if let Some(rows) = value.as_array_mut().filter(|rows| rows.len() > 1 && rows.iter().all(Value::is_object)) {
+        let (count, mut columns) = (rows.len(), Map::new());
+        columns.insert(ROWS.to_owned(), count.into());
+        for (index, row) in rows.iter_mut().filter_map(Value::as_object_mut).enumerate() {
+            for (name, field) in row {
+                columns.entry(name).or_insert_with(|| vec![Value::Null; count].into())[index] = field.take();
             }
-            let columns = columns.into_iter().map(|(name, column)| (name, pack(Value::Array(column))));
-            Value::Object(std::iter::once((ROWS.to_owned(), count.into())).chain(columns).collect())
         }
-        Value::Array(items) => items.into_iter().map(pack).collect(),
-        Value::Object(fields) => Value::Object(fields.into_iter().map(|(name, field)| (name, pack(field))).collect()),
-        other => other,
+        *value = columns.into();
     }
+    children(value).for_each(pack);
 }
 
 /// None if the columns do not match their count of rows, or there are more rows in all than `rows_left`.
-pub fn unpack(value: Value, rows_left: &mut usize) -> Option<Value> {
-    match value {
-        Value::Object(mut columns) if columns.contains_key(ROWS) => {
-            let count = usize::try_from(columns.remove(ROWS)?.as_u64()?).ok()?;
-            *rows_left = rows_left.checked_sub(count)?;
-            let mut rows = vec![Map::new(); count];
-            for (name, column) in columns {
-                let Value::Array(column) = unpack(column, rows_left)? else { return None };
-                if column.len() != count || name.len() > 64 {
-                    return None;
-                }
-                for (row, field) in rows.iter_mut().zip(column).filter(|(_, field)| !field.is_null()) {
-                    row.insert(name.clone(), field);
-                }
-            }
-            Some(rows.into_iter().map(Value::Object).collect())
+pub fn unpack(value: &mut Value, rows_left: &mut usize) -> Option<()> {
+    children(value).try_for_each(|child| unpack(child, rows_left))?;
+    let Some(columns) = value.as_object_mut().filter(|columns| columns.contains_key(ROWS)) else { return Some(()) };
+    let count = usize::try_from(columns[ROWS].as_u64()?).ok()?;
+    *rows_left = rows_left.checked_sub(count)?;
+    let mut rows = vec![Value::Object(Map::new()); count];
+    for (name, column) in columns.iter_mut().filter(|(name, _)| *name != ROWS) {
+        let column = column.as_array_mut().filter(|column| column.len() == count && name.len() <= LONGEST_NAME)?;
+        for (row, field) in rows.iter_mut().zip(column).filter(|(_, field)| !field.is_null()) {
+            row[name.as_str()] = field.take();
         }
-        Value::Array(items) => items.into_iter().map(|item| unpack(item, rows_left)).collect(),
-        Value::Object(fields) => {
-            let fields = fields.into_iter().map(|(name, field)| Some((name, unpack(field, rows_left)?)));
-            fields.collect::<Option<_>>().map(Value::Object)
-        }
-        other => Some(other),
     }
+    *value = rows.into();
+    Some(())
+}
+
+fn children(value: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let (items, fields) = match value {
+        Value::Array(items) => (Some(items.iter_mut()), None),
+        Value::Object(fields) => (None, Some(fields.values_mut())),
+        _ => (None, None),
+    };
+    items.into_iter().flatten().chain(fields.into_iter().flatten())
 }

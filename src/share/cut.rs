@@ -2,8 +2,7 @@
 //!
 //! The verdict, the gap and the headline are copied, never worked out again, so cutting cannot improve them.
 
-use std::collections::BTreeMap;
-
+use fixedbitset::FixedBitSet;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -28,25 +27,23 @@ pub struct Allowance {
     pub other_steps: usize,
 }
 
-/// Old positions, in their old order, with their new ones.
+/// Old positions, ascending. The place of each in this list is its new position.
 #[derive(Default)]
-struct Kept(BTreeMap<usize, usize>);
+struct Kept(Vec<usize>);
 
 impl FromIterator<usize> for Kept {
     fn from_iter<I: IntoIterator<Item = usize>>(positions: I) -> Self {
-        let mut kept: BTreeMap<usize, usize> = positions.into_iter().map(|old| (old, 0)).collect();
-        kept.values_mut().enumerate().for_each(|(new, slot)| *slot = new);
-        Self(kept)
+        Self(FixedBitSet::from_iter(positions).ones().collect())
     }
 }
 
 impl Kept {
     fn get(&self, old: usize) -> Option<usize> {
-        self.0.get(&old).copied()
+        self.0.binary_search(&old).ok()
     }
 
     fn old(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.keys().copied()
+        self.0.iter().copied()
     }
 
     fn pick<'a, T>(&'a self, all: &'a [T]) -> impl Iterator<Item = &'a T> {
@@ -73,12 +70,12 @@ impl<'a> Cut<'a> {
     /// What `view` has selected is kept before others of its kind.
     pub fn new(whole: &'a Analysis, allowance: Allowance, view: &View) -> Self {
         // The finding that decides the exit status comes first.
-        let mut ranked: Vec<usize> = (0..whole.findings.len()).collect();
-        ranked.sort_by_key(|&index| (whole.findings[index].accepted, whole.findings[index].severity));
-        if let Some(others) = ranked.get_mut(1..) {
-            others.sort_by_key(|&index| view.finding != Some(index));
-        }
-        let findings: Kept = ranked.into_iter().take(allowance.findings).collect();
+        let all = 0..whole.findings.len();
+        let decisive =
+            all.clone().min_by_key(|&index| (whole.findings[index].accepted, whole.findings[index].severity));
+        let others = view.finding.into_iter().chain(all.filter(|&index| Some(index) != view.finding));
+        let ranked = decisive.into_iter().chain(others.filter(|&index| Some(index) != decisive));
+        let findings: Kept = ranked.take(allowance.findings).collect();
         let chosen = || findings.pick(&whole.findings);
 
         let named: Kept = chosen().flat_map(|finding| finding.entry_points.iter().copied()).collect();

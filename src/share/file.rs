@@ -24,8 +24,8 @@ pub(super) fn decode(text: &str) -> Result<Value, Error> {
     if text.len() > MAX_SNAPSHOT_BYTES {
         return Err(Error::TooLarge);
     }
-    let snapshot: Value = serde_json::from_slice(text.as_bytes())
-        .map_err(|error| if error.is_eof() { Error::FileCutOff } else { Error::Damaged })?;
+    let snapshot: Value =
+        serde_json::from_str(text).map_err(|error| if error.is_eof() { Error::FileCutOff } else { Error::Damaged })?;
     match snapshot[MARK].as_u64() {
         Some(version) if version == u64::from(VERSION) => Ok(snapshot),
         Some(version) if version > u64::from(VERSION) => Err(Error::Newer),

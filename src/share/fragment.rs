@@ -24,8 +24,9 @@ const MOST_ROWS: usize = 100_000;
 
 pub(super) const SCHEMES: [&str; 3] = ["http://", "https://", "file://"];
 
-pub(super) fn encode(snapshot: Value) -> String {
-    let packed = deflate(columns::pack(snapshot).to_string().as_bytes());
+pub(super) fn encode(mut snapshot: Value) -> String {
+    columns::pack(&mut snapshot);
+    let packed = deflate(snapshot.to_string().as_bytes());
     format!("v{VERSION}.{}{END}", URL_SAFE_NO_PAD.encode([&checksum(&packed), &packed[..]].concat()))
 }
 
@@ -45,8 +46,10 @@ pub(super) fn decode(text: &str) -> Result<Value, Error> {
         .split_at_checked(CHECKSUM_BYTES)
         .filter(|(sum, packed)| *sum == checksum(packed))
         .ok_or(Error::Damaged)?;
-    let packed = serde_json::from_slice(&inflate(packed)?).map_err(|_| Error::Damaged)?;
-    columns::unpack(packed, &mut { MOST_ROWS }).ok_or(Error::Damaged)
+    let json = String::from_utf8(inflate(packed)?).map_err(|_| Error::Damaged)?;
+    let mut snapshot = serde_json::from_str(&json).map_err(|_| Error::Damaged)?;
+    columns::unpack(&mut snapshot, &mut { MOST_ROWS }).ok_or(Error::Damaged)?;
+    Ok(snapshot)
 }
 
 /// Whether `text` is a URL or a bare fragment, be it whole or not.

@@ -81,7 +81,7 @@ impl Snapshot {
 
     /// Opens a link or the text of a snapshot file.
     pub fn open(text: &str) -> Result<Self, Error> {
-        wire::read(if is_link(text) { fragment::decode(text) } else { file::decode(text) }?)
+        wire::read(&if is_link(text) { fragment::decode(text) } else { file::decode(text) }?)
     }
 
     /// Everything that it holds, in the form of a snapshot file.

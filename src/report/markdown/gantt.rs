@@ -3,7 +3,7 @@
 use crate::analysis::{Analysis, Fate, LaneState, Timeline};
 use crate::order::{OpId, Verb};
 use crate::report::terminal::visible;
-use crate::report::{horizon, runs, words};
+use crate::report::{by_start, horizon, runs, words};
 use crate::schedule::Millis;
 
 const MOST_LANE_ROWS: usize = 4;
@@ -59,8 +59,7 @@ fn steps_that_matter(analysis: &Analysis, shown: usize) -> Vec<OpId> {
         let last = (0..slots.len()).filter(|&id| slots[id].is_some()).max_by_key(|&id| slots[id].map(|slot| slot.end));
         steps.extend(std::iter::successors(last, |&id| slots[id]?.unlocked_by).take(MOST_STEP_ROWS));
     }
-    steps.sort_by_key(|&id| slots[id].map(|slot| (slot.start, slot.end)));
-    steps
+    by_start(&analysis.timelines[shown]).into_iter().filter(|id| steps.contains(id)).collect()
 }
 
 fn trouble_rows(analysis: &Analysis, timeline: &Timeline) -> Vec<String> {

@@ -3,7 +3,7 @@
 //! A new field of the model does not compile until it is listed here. List it under `may_have`, so that earlier
 //! snapshots still open; earlier releases pass over it. Never rename or remove one.
 
-use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::mirror::{Fixed, Mirror, Rewrite, records};
 use super::word::Word;
@@ -79,7 +79,7 @@ records! {
         needs { verb: Word<Verb>, change: usize, duration: Estimate }
         may_have {
             address: String, module: String, type_name: Fixed, deposed: Option<Fixed>, partner: Option<usize>,
-            deposes: bool, fate: Option<Failure>, source: Option<SourceLine>,
+            deposes: bool, fate: Failure, source: Option<SourceLine>,
         }
     }
     Estimate mirrors schedule::Estimate {
@@ -131,37 +131,29 @@ records! {
     }
 }
 
-impl Default for View {
-    fn default() -> Self {
-        Self::of(&share::View::default(), &mut str::to_owned)
-    }
-}
+/// Such as `{"never_runs": 3}`. A step that succeeds has none.
+pub enum Failure {}
 
-/// A step that succeeds has none.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Failure {
-    Fails(String),
-    MayFail(String),
-    NeverRuns(usize),
-}
-
-impl Mirror<analysis::Fate> for Option<Failure> {
-    fn of(fate: &analysis::Fate, rewrite: Rewrite) -> Self {
-        match fate {
-            analysis::Fate::Succeeds => None,
-            analysis::Fate::Fails(why) => Some(Failure::Fails(rewrite(why))),
-            analysis::Fate::MayFail(why) => Some(Failure::MayFail(rewrite(why))),
-            analysis::Fate::NeverRuns(cause) => Some(Failure::NeverRuns(*cause)),
-        }
+impl Mirror<analysis::Fate> for Failure {
+    fn write(fate: &analysis::Fate, rewrite: Rewrite) -> Value {
+        let (kind, cause): (_, Value) = match fate {
+            analysis::Fate::Succeeds => return Value::Null,
+            analysis::Fate::Fails(why) => ("fails", rewrite(why).into()),
+            analysis::Fate::MayFail(why) => ("may_fail", rewrite(why).into()),
+            analysis::Fate::NeverRuns(cause) => ("never_runs", (*cause).into()),
+        };
+        let mut failure = Value::Null;
+        failure[kind] = cause;
+        failure
     }
 
-    fn into_model(self) -> analysis::Fate {
-        match self {
-            None => analysis::Fate::Succeeds,
-            Some(Failure::Fails(why)) => analysis::Fate::Fails(why),
-            Some(Failure::MayFail(why)) => analysis::Fate::MayFail(why),
-            Some(Failure::NeverRuns(cause)) => analysis::Fate::NeverRuns(cause),
+    fn read(json: &Value) -> Result<analysis::Fate, share::Error> {
+        let (kind, cause) = json.as_object().and_then(|fields| fields.iter().next()).ok_or(share::Error::Damaged)?;
+        match kind.as_str() {
+            "fails" => String::read(cause).map(analysis::Fate::Fails),
+            "may_fail" => String::read(cause).map(analysis::Fate::MayFail),
+            "never_runs" => usize::read(cause).map(analysis::Fate::NeverRuns),
+            _ => Err(share::Error::Newer),
         }
     }
 }

@@ -1,59 +1,31 @@
 //! How the model's enums are spelled in a snapshot. A spelling never changes; a new variant gets a new one.
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::marker::PhantomData;
+
+use serde_json::Value;
 
 use super::mirror::{Mirror, Rewrite};
 use crate::analysis::{Gap, LaneState, NodeKind, Severity, Verdict};
 use crate::order::{Reason, Verb};
 use crate::plan::{Fidelity, Tool};
 use crate::schedule::DurationSource;
+use crate::share::Error;
 
-/// Starts the error for a spelling that only a later release knows.
-pub const UNKNOWN_WORD: &str = "unknown word";
-
-pub struct Word<T>(T);
-
-impl<T: Copy> Mirror<T> for Word<T> {
-    fn of(model: &T, _: Rewrite) -> Self {
-        Self(*model)
-    }
-
-    fn into_model(self) -> T {
-        self.0
-    }
-}
-
-trait Spelled: Copy {
-    fn spelling(self) -> &'static str;
-    fn parse(spelling: &str) -> Option<Self>;
-}
-
-impl<T: Spelled> Serialize for Word<T> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(self.0.spelling())
-    }
-}
-
-impl<'de, T: Spelled> Deserialize<'de> for Word<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        T::parse(&String::deserialize(input)?).map(Word).ok_or_else(|| D::Error::custom(UNKNOWN_WORD))
-    }
-}
+pub struct Word<T>(PhantomData<T>);
 
 macro_rules! spell {
     ($($kind:ident { $($variant:ident = $spelling:literal),+ $(,)? })+) => {$(
-        impl Spelled for $kind {
-            fn spelling(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $spelling),+
-                }
+        impl Mirror<$kind> for Word<$kind> {
+            fn write(model: &$kind, _: Rewrite) -> Value {
+                Value::from(match model {
+                    $($kind::$variant => $spelling),+
+                })
             }
 
-            fn parse(spelling: &str) -> Option<Self> {
-                match spelling {
-                    $($spelling => Some(Self::$variant),)+
-                    _ => None,
+            fn read(json: &Value) -> Result<$kind, Error> {
+                match json.as_str().ok_or(Error::Damaged)? {
+                    $($spelling => Ok($kind::$variant),)+
+                    _ => Err(Error::Newer),
                 }
             }
         }
