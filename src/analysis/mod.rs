@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use finding::{ChainStep, Finding, Fix, Preview, Severity};
 pub use lanes::{EntryPoint, Gap, Lane, LaneState, MapLink, MapNode, NodeKind, Presence, Span, TrafficMap};
 pub use operations::{Edge, Fate, OperationView, Timeline};
+pub(crate) use options::without_keys;
 pub use options::{Acceptance, DurationOverride, Options, StepName};
 
 use crate::order::OpId;

@@ -72,7 +72,7 @@ impl Acceptance {
     }
 }
 
-fn without_keys(address: &str) -> String {
+pub(crate) fn without_keys(address: &str) -> String {
     let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
     let is_outside = |&letter: &char| {
         let was_in_key = in_key;

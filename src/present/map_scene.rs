@@ -69,10 +69,17 @@ impl<'a> Scene<'a> {
             }
             let route = &self.analysis.entry_points[entry].links;
             let targets: FxHashSet<usize> = route.iter().map(|&link| links[link].to).collect();
-            let live = || route.iter().filter(|&&link| self.carries(link)).map(|&link| &links[link]);
-            let starts = route.iter().map(|&link| links[link].from).filter(|node| !targets.contains(node));
-            let passed: FxHashSet<usize> = live().map(|link| link.from).collect();
-            stuck.extend(starts.chain(live().map(|link| link.to)).filter(|node| !passed.contains(node)));
+            let mut reached: Vec<usize> =
+                route.iter().map(|&link| links[link].from).filter(|node| !targets.contains(node)).collect();
+            let live: Vec<_> = route.iter().filter(|&&link| self.carries(link)).map(|&link| &links[link]).collect();
+            let mut seen = FxHashSet::default();
+            while let Some(node) = reached.pop() {
+                if seen.insert(node) {
+                    let waiting = reached.len();
+                    reached.extend(live.iter().filter(|link| link.from == node).map(|link| link.to));
+                    stuck.extend((reached.len() == waiting).then_some(node));
+                }
+            }
         }
         stuck
     }
@@ -98,7 +105,8 @@ impl<'a> Scene<'a> {
             None if stands(node.destroyed_by, Progress::Done).is_some() => ("gone", "destroyed"),
             None if !up && node.created_by.is_some() => ("absent", "not created yet"),
             None if !up => ("absent", "not serving"),
-            None if dead_end && node.kind >= NodeKind::Pool => ("empty", "no backend"),
+            None if dead_end && node.kind == NodeKind::Backend => ("empty", "not serving"),
+            None if dead_end && node.kind == NodeKind::Pool => ("empty", "no backend"),
             None if dead_end => ("empty", "leads nowhere"),
             None if deposed.is_some_and(|from| from <= self.now) => ("deposed", "deposed, still up"),
             None if stands(node.destroyed_by, Progress::Failed).is_some() => ("failed", "destroy failed"),

@@ -1,6 +1,6 @@
 //! Shorter names, where the full address would bury the point.
 
-use crate::analysis::{Analysis, Finding, OperationView};
+use crate::analysis::{Analysis, Finding, OperationView, without_keys};
 
 /// The address within its module.
 pub fn short_name(operation: &OperationView) -> &str {
@@ -9,7 +9,9 @@ pub fn short_name(operation: &OperationView) -> &str {
 
 /// An address as seen from inside `module`; unchanged if it is not in there.
 pub fn within<'a>(address: &'a str, module: &str) -> &'a str {
-    address.strip_prefix(module).and_then(|rest| rest.strip_prefix('.')).unwrap_or(address)
+    let inside = |module: &str| address.strip_prefix(module)?.strip_prefix('.');
+    // The configuration, which fixes speak of, has no instance keys.
+    inside(module).or_else(|| inside(&without_keys(module))).unwrap_or(address)
 }
 
 /// The innermost module instance that holds every step of a finding; empty for the root.

@@ -125,8 +125,8 @@ fn details(review: Review, finding: &Finding) -> AnyView {
         view! {
             <div class="fix">
                 <p>{prose_within(&fix.text, module)}</p>
-                {fix.code.clone().map(code_block)}
                 {preview_button(review.app, fix.create_before_destroy.clone())}
+                {fix.code.clone().map(code_block)}
             </div>
         }
     };

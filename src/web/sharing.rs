@@ -143,6 +143,9 @@ fn results(sharing: Sharing, made: &Shareables) -> AnyView {
             <span class="muted">{format!("Link, {} characters", made.link.len())}</span>
             <input readonly value=made.link.clone() on:focus=select />
         </label>
+        <p class="muted" hidden=!location::is_loopback()>
+            "This page is served by your own computer. Others can paste the link into any copy of plangap."
+        </p>
         {left_out}
         {section("Exactly what the link holds", &made.contents)}
         {section("The comment, as Markdown", &made.comment)}

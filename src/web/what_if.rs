@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use plangap::analysis::{Analysis, Fate, OperationView, StepName};
-use plangap::present::comparison::{aftermath, extra_findings};
+use plangap::present::comparison::extra_findings;
 use plangap::report::words;
 
 use crate::app::App;
@@ -35,7 +35,6 @@ pub fn WhatIfBar(review: Review) -> impl IntoView {
     let options = app.options.get_untracked();
     let trial = words::trial(&options.create_before_destroy, options.fail_step.as_ref());
     let end = move |_| app.adjust(|options| *options = options.without_trial());
-    let left = options.fail_step.is_some().then(|| view! { <dt>"In the end"</dt><dd>{prose(&aftermath(&after))}</dd> });
     Some(view! {
         <section class="what-if" aria-label="Preview">
             <div class="what">
@@ -45,7 +44,6 @@ pub fn WhatIfBar(review: Review) -> impl IntoView {
             <dl>
                 {outcome("Before", &before, "Goes away", &after)}
                 {outcome("After", &after, "New", &before)}
-                {left}
             </dl>
         </section>
     })

@@ -22,6 +22,7 @@ pub fn prose(text: &str) -> AnyView {
 /// Prose whose addresses are written as seen from inside `module`.
 pub fn prose_within(text: &str, module: &str) -> AnyView {
     let part = |(index, part): (usize, &str)| match index % 2 {
+        0 if part.contains('_') => breakable(part),
         0 => part.to_owned().into_any(),
         _ => view! { <code title=part.to_owned()>{breakable(within(part, module))}</code> }.into_any(),
     };

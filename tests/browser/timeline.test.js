@@ -64,10 +64,15 @@ test("the durations of a real outage give its length", async (page) => {
   assert.equal(await page.locator(".span[data-kind=down]").textContent(), "down · 1m 55s");
 });
 
-test("a possible gap shows in the order that causes it", async (page) => {
-  await open(page, corpus("aws/blue-green-race"));
-  await page.locator(".span[data-kind=down]").first().waitFor({ state: "attached" });
-  assert.match(await page.locator(".lane .tag").first().innerText(), /possible/);
+test("a gap that the expected order misses shows in an unlucky one", async (page) => {
+  await open(page, corpus("aws/rule-rekeyed"));
+  await page.getByLabel("Parallelism").fill("1");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Order").selectOption("Unlucky order");
+  assert.equal(await page.locator(".lane .tag").first().innerText(), "possible");
+  assert.equal(await page.locator(".span[data-kind=down]").count(), 1);
+  await page.getByLabel("Order").selectOption("Expected order");
+  assert.equal(await page.locator(".span[data-kind=down]").count(), 0);
 });
 
 test("a large plan draws only what is in view, and folds its findings", async (page) => {

@@ -18,3 +18,8 @@ pub fn with_fragment() -> Option<String> {
 pub fn drop_fragment() {
     _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&base()));
 }
+
+/// Whether only this computer can open the page at its address.
+pub fn is_loopback() -> bool {
+    window().location().hostname().is_ok_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()))
+}

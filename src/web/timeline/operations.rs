@@ -125,7 +125,10 @@ fn marks(analysis: &Analysis, timeline: &Timeline, id: OpId) -> Vec<AnyView> {
         marks.push(mark("deposed", "", from, start, String::new()));
     }
     if let Some(from) = absent_from(analysis, timeline, id) {
-        marks.push(mark("absent", "", from as f64, start, String::new()));
+        let back = slot.filter(|_| !matches!(operation.fate, Fate::Fails(_))).map(|slot| slot.end);
+        let text =
+            back.map_or("stays absent".to_owned(), |back| format!("absent {}", length(back.saturating_sub(from))));
+        marks.push(mark("absent", "", from as f64, back.map_or(f64::INFINITY, |back| back as f64), text));
     }
     let Some(slot) = slot else {
         marks.push(mark("after", "never", 0.0, 0.0, "never runs".to_owned()));
@@ -135,12 +138,9 @@ fn marks(analysis: &Analysis, timeline: &Timeline, id: OpId) -> Vec<AnyView> {
         marks.push(mark("queued", "", slot.ready as f64, start, String::new()));
     }
     let lasts = length(slot.end - slot.start);
-    let (kind, text) = match (&operation.fate, absent_from(analysis, timeline, id)) {
-        (Fate::Fails(_), _) => ("fails", format!("✕ {lasts}, fails")),
-        (Fate::MayFail(_), _) => (words::verb(operation.verb), format!("{lasts}, may fail")),
-        (_, Some(from)) => {
-            (words::verb(operation.verb), format!("{lasts} · absent {}", length(slot.end.saturating_sub(from))))
-        }
+    let (kind, text) = match operation.fate {
+        Fate::Fails(_) => ("fails", format!("✕ {lasts}, fails")),
+        Fate::MayFail(_) => (words::verb(operation.verb), format!("{lasts}, may fail")),
         _ => (words::verb(operation.verb), lasts),
     };
     marks.push(mark("bar", kind, start, slot.end as f64, String::new()));

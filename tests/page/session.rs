@@ -1,0 +1,35 @@
+use plangap::analysis::{Options, Verdict};
+use plangap::inspect::Reveal;
+use plangap::session::{Reply, Request, Response, Session, decode, encode};
+
+use crate::{STORY, analysed, file, recordings};
+
+#[test]
+fn every_recorded_analysis_survives_the_way_from_the_worker() {
+    for case in recordings().read_dir().unwrap() {
+        let reply = Ok(Response::Analysis(Box::new(analysed(case.unwrap().file_name().to_str().unwrap()))));
+        assert_eq!(decode::<Reply>(&encode(&reply)).unwrap(), reply);
+    }
+}
+
+#[test]
+fn several_plans_come_with_their_verdicts() {
+    let files = vec![file("asg-inline-health-wait", "plan.json"), file(STORY, "plan.tfplan")];
+    let Ok(Response::Opened(plans)) = Session::default().answer(Request::Open, files) else { panic!("refused") };
+    assert_eq!([plans[0].verdict, plans[1].verdict], [Some(Verdict::Clear), Some(Verdict::Outage)]);
+}
+
+#[test]
+fn no_value_of_a_saved_plan_leaves_the_worker_unasked() {
+    let mut session = Session::default();
+    session.answer(Request::Open, vec![file("sensitive-canary", "plan.tfplan")]).unwrap();
+    let mut ask = |request| session.answer(request, Vec::new()).unwrap();
+    let Response::Changes(changes) = ask(Request::Changes { plan: 0 }) else { panic!("another answer") };
+    let mut leaks = |reveal| {
+        let details = changes.iter().map(|summary| Request::Detail { plan: 0, change: summary.change, reveal });
+        let mut requests = details.chain([Request::Analyse { plan: 0, options: Options::default() }]);
+        requests.any(|request| format!("{:?}", ask(request)).contains("CANARY"))
+    };
+    assert!(!leaks(Reveal::Safe));
+    assert!(leaks(Reveal::Everything));
+}
