@@ -1,10 +1,12 @@
 //! The findings, as cards. The selected one shows its cause and its fixes.
 
+use leptos::html::Article;
 use leptos::prelude::*;
 use plangap::analysis::{ChainStep, Finding, Fix, Severity};
 use plangap::present::findings::fold;
 use plangap::present::names::shared_module;
 use plangap::report::words::{self, clock};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::acceptance::acceptance;
 use crate::review::Review;
@@ -13,6 +15,7 @@ use crate::widgets::{aria, breakable, code_block, prose, prose_within, source_li
 
 /// Long lists of sentences show this many, and say how many more there are.
 const SENTENCE_LIMIT: usize = 12;
+const CARD_BATCH: usize = 30;
 
 #[component]
 pub fn Findings(review: Review) -> impl IntoView {
@@ -33,8 +36,25 @@ pub fn Findings(review: Review) -> impl IntoView {
             </article>
         }
     });
-    let cards = fold(&analysis).into_iter().map(|members| card(review, members)).collect::<Vec<_>>();
-    view! { <section class="findings" aria-label="Findings" tabindex="0">{unknowns}{cards}{nothing}</section> }
+    view! { <section class="findings" aria-label="Findings" tabindex="0">{unknowns}{cards(review)}{nothing}</section> }
+}
+
+/// A batch at a time, and always the selected one.
+fn cards(review: Review) -> AnyView {
+    let all = StoredValue::new(fold(&review.analysis()));
+    let count = all.read_value().len();
+    let limit = RwSignal::new(CARD_BATCH);
+    let drawn = move || {
+        let holds_selection = |at: usize| review.finding.get().is_some_and(|one| all.read_value()[at].contains(&one));
+        (0..count).filter(|&at| at < limit.get() || holds_selection(at)).collect::<Vec<_>>()
+    };
+    view! {
+        <For each=drawn key=|at| *at let:at>{card(review, all.read_value()[at].clone())}</For>
+        <button hidden=move || { limit.get() >= count } on:click=move |_| limit.update(|limit| *limit += CARD_BATCH)>
+            "Show more findings"
+        </button>
+    }
+    .into_any()
 }
 
 pub fn sentences(all: &[String]) -> AnyView {
@@ -73,8 +93,17 @@ fn card(review: Review, members: Vec<usize>) -> AnyView {
         }
     });
     let is_open = Memo::new(move |_| selected.get().is_some());
+    let element = NodeRef::<Article>::new();
+    Effect::new(move |was_open: Option<bool>| {
+        if let Some(element) = element.get_untracked().filter(|_| is_open.get() && was_open == Some(false)) {
+            let nearest = ScrollIntoViewOptions::new();
+            nearest.set_block(ScrollLogicalPosition::Nearest);
+            element.scroll_into_view_with_scroll_into_view_options(&nearest);
+        }
+        is_open.get()
+    });
     view! {
-        <article class="card finding" class:selected=move || is_open.get() data-tone=tone data-rule=first.rule.clone()>
+        <article class="card finding" node_ref=element class:selected=move || is_open.get() data-tone=tone data-rule=first.rule.clone()>
             <h2>
                 <button aria-expanded=move || aria(is_open.get()) on:click=move |_| turn(0)>
                     <span>{first.title.clone()}</span>

@@ -32,7 +32,7 @@ pub fn overview(review: Review) -> AnyView {
         ("deposed", "destroy", "Deposed, still running"),
         ("absent", "create", "Absent while replaced"),
         ("bar critical", "", "On the critical path"),
-        ("queued", "", "Waits for a free slot"),
+        ("queued", "", "Ready, but waits for a free slot"),
     ]
     .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{meaning}</li> });
     view! {
@@ -44,7 +44,7 @@ pub fn overview(review: Review) -> AnyView {
         {assumptions}
         <h3>"Timeline"</h3>
         <ul class="legend">{Vec::from(key)}</ul>
-        <p class="muted">"Durations are estimates. Select a step to see why it runs when it does."</p>
+        <p class="muted">"Durations are estimates. Select a step to see which others it waits for."</p>
     }
     .into_any()
 }

@@ -37,7 +37,7 @@ for (const [name, settings] of [
   test(`axe-core finds nothing serious on ${name}`, visitEveryView, settings);
 }
 
-const settle = (page) => page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
+const settle = (page) => page.locator("main [aria-busy=true]").first().waitFor({ state: "detached" });
 
 test("a review needs no pointer", async (page) => {
   await page.locator(".example").first().focus();

@@ -21,6 +21,7 @@ test("a finding's step is selected in every view, with its reasons", async (page
 test("a move is listed although it has no step", async (page) => {
   await open(page, corpus("aws/listener-renamed-moved"));
   await page.getByRole("tab", { name: "Changes" }).click();
+  await page.locator(".change", { hasText: "moved" }).click();
   await page.getByText("Moved from aws_lb_listener.http").waitFor();
 });
 
@@ -44,6 +45,7 @@ test("a saved plan is exact, names its lines and hides all values", async (page)
     assert.match(await page.locator(".change-detail .source").innerText(), /\.tf:\d+$/);
     assert.doesNotMatch(await page.content(), CANARY);
   }
+  await page.locator(".change", { hasText: "aws_autoscaling_group" }).click();
   await press(page, "Show values");
   await page.getByRole("button", { name: "Hide values" }).waitFor();
   assert.equal(await page.getByText("(hidden)").count(), 0);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { STORY, drop, gap, made, open, pageTests, settled } from "./support/site.js";
+import { STORY, corpus, drop, gap, made, open, pageTests, press, scaled, settled } from "./support/site.js";
 
 const test = pageTests();
 
@@ -68,4 +68,34 @@ test("a refusal names the file and keeps what was open", async (page) => {
   await page.getByLabel("Parallelism").fill("1");
   await page.keyboard.press("Enter");
   await page.getByText("1 at a time").waitFor();
+});
+
+test("reading can be cancelled, and what was open still answers", async (page) => {
+  await open(page, corpus("aws/asg-inline-health-wait"));
+  // Clicks Cancel in the frame that first draws it.
+  await page.evaluate(() => {
+    const busy = document.querySelector(".busy");
+    new MutationObserver((_, self) => {
+      busy.querySelector("button")?.click();
+      if (busy.querySelector("button")) self.disconnect();
+    }).observe(busy, { childList: true });
+  });
+  await open(page, scaled(20));
+  await page.getByRole("tab", { name: "Changes" }).click();
+  await page.locator(".change-detail .diff").waitFor();
+  assert.equal(await gap(page), "none");
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("an engine that could not be fetched is named, and fetched again", async (_, site) => {
+  // A visit of its own, as the browser logs the failed request as an error.
+  const { page } = await site.visit();
+  await page.route("**/worker_bg.wasm", (route) => route.abort());
+  await page.reload();
+  await open(page, STORY);
+  assert.match(await page.getByRole("alert").innerText(), /worker_bg.wasm could not be loaded/);
+  await press(page, "Dismiss");
+  await page.unrouteAll();
+  await open(page, STORY);
+  assert.equal(await gap(page), "certain");
 });

@@ -18,10 +18,14 @@ const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: ev
 
 /// The worker's code, fetched and compiled once however many workers run it.
 #[derive(Clone)]
-pub struct Program(Promise);
+pub struct Program(Rc<RefCell<Promise>>);
 
 impl Program {
     pub fn load() -> Self {
+        Self(Rc::new(RefCell::new(Self::download())))
+    }
+
+    fn download() -> Promise {
         let script = future_to_promise(async {
             let parts = Array::of2(&fetch("worker.js").await?.into(), &START.into());
             let kind = BlobPropertyBag::new();
@@ -34,11 +38,16 @@ impl Program {
             let bytes = JsFuture::from(fetch("worker_bg.wasm").await?.array_buffer()).await?;
             JsFuture::from(WebAssembly::compile(&bytes)).await
         });
-        Self(Promise::all(&Array::of2(&script, &module)))
+        Promise::all(&Array::of2(&script, &module))
     }
 
     pub async fn start(&self) -> Result<Worker, String> {
-        let started = JsFuture::from(self.0.clone()).await.and_then(|parts| {
+        let downloaded = || JsFuture::from(self.0.borrow().clone());
+        // The connection may be back.
+        if downloaded().await.is_err() {
+            self.0.replace(Self::download());
+        }
+        let started = downloaded().await.and_then(|parts| {
             let parts: Array = parts.unchecked_into();
             let worker = web_sys::Worker::new(&parts.get(0).as_string().unwrap_or_default())?;
             worker.post_message(&parts.get(1))?;

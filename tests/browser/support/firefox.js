@@ -19,7 +19,8 @@ export async function launchFirefox() {
 
   /** @param {string} path @param {object} [body] @returns {Promise<any>} */
   async function send(path, body, method = body ? "POST" : "GET") {
-    const response = await fetch(`http://${origin}/session${path}`, { method, ...(body && { body: JSON.stringify(body) }) });
+    const content = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+    const response = await fetch(`http://${origin}/session${path}`, { method, ...content });
     const { value } = await response.json();
     assert(response.ok, value?.message);
     return value;
