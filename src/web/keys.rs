@@ -41,7 +41,8 @@ pub fn on_key(handle: impl Fn(&str) -> bool + 'static) {
     on_window("keydown", move |event: &KeyboardEvent| {
         let key = event.key().to_ascii_lowercase();
         let belongs_to_control = comes_from(event, "input, textarea, select, dialog")
-            || (key == " " && comes_from(event, "button:not([tabindex='-1']), summary"));
+            || (key == " " && comes_from(event, "button:not([tabindex='-1']), summary"))
+            || (key.starts_with("arrow") && comes_from(event, "pre"));
         let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
         if !belongs_to_control && !is_chord && !event.default_prevented() && untrack(|| handle(&key)) {
             event.prevent_default();

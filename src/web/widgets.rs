@@ -76,11 +76,11 @@ pub fn answer<T: Send + Sync + 'static>(asked: Asked<T>, draw: impl Fn(&T) -> An
     view.into_any()
 }
 
-/// Code, with a button that copies it.
+/// Code that scrolls sideways, with a button that copies it.
 pub fn code_block(code: String) -> AnyView {
     view! {
         <div class="code">
-            <pre>{code.clone()}</pre>
+            <pre tabindex="0">{code.clone()}</pre>
             {copy_button("small", "Copy", code)}
         </div>
     }

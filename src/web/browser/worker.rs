@@ -45,7 +45,7 @@ impl Program {
         let downloaded = || JsFuture::from(self.0.borrow().clone());
         // The connection may be back.
         if downloaded().await.is_err() {
-            self.0.replace(Self::download());
+            *self.0.borrow_mut() = Self::download();
         }
         let started = downloaded().await.and_then(|parts| {
             let parts: Array = parts.unchecked_into();
