@@ -37,6 +37,14 @@ pub struct Lane {
     pub spans: Vec<Span>,
 }
 
+impl Lane {
+    /// When it first goes down, and for how long in all. The length is none if it stays down.
+    pub fn downtime(&self) -> Option<(Millis, Option<Millis>)> {
+        let down = || self.spans.iter().filter(|span| span.state == LaneState::Down);
+        Some((down().next()?.start, down().map(|span| Some(span.end? - span.start)).sum()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     pub start: Millis,

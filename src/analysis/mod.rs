@@ -2,6 +2,7 @@
 //!
 //! It holds no attribute value except the short labels of entry points.
 
+mod actual;
 mod finding;
 mod lanes;
 mod operations;
@@ -9,6 +10,7 @@ mod options;
 
 use serde::{Deserialize, Serialize};
 
+pub use actual::{Actual, Ending, OutOfOrder};
 pub use finding::{ChainStep, Finding, Fix, Preview, Severity};
 pub use lanes::{EntryPoint, Gap, Lane, LaneState, MapLink, MapNode, NodeKind, Presence, Span, TrafficMap};
 pub use operations::{Edge, Fate, OperationView, Timeline};
@@ -40,7 +42,7 @@ pub struct Analysis {
     pub junctions: Vec<String>,
     pub edges: Vec<Edge>,
     pub map: TrafficMap,
-    /// The expected order, then any orders that show a possible gap.
+    /// The expected order, then any orders that show a possible gap, then the apply as its log shows it.
     pub timelines: Vec<Timeline>,
     pub parallelism: usize,
     /// Destroys that a failure keeps from removing a deposed object.
@@ -64,6 +66,8 @@ pub struct Source {
     pub order: Fidelity,
     /// The SHA-256 of the plan's file, in hexadecimal.
     pub hash: Option<String>,
+    /// It is of an apply log alone.
+    pub from_log: bool,
     /// It is part of a link or snapshot, without the plan.
     pub shared: bool,
     pub anonymised: bool,

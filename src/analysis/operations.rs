@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lane, Presence};
+use super::{Actual, Lane, Presence};
 use crate::order::{OpId, Verb, Wait};
 use crate::plan::SourceLine;
 use crate::schedule::{Estimate, Millis, Slot};
@@ -59,4 +59,6 @@ pub struct Timeline {
     pub nodes: Vec<Presence>,
     /// Per link of the traffic map.
     pub links: Vec<Presence>,
+    /// None for a predicted order.
+    pub actual: Option<Actual>,
 }

@@ -8,6 +8,7 @@ pub use sharing::Shareables;
 use crate::analysis::{Analysis, Options};
 use crate::engine;
 use crate::input::{self, Document};
+use crate::logs::{self, Evidence};
 use crate::plan::Plan;
 use crate::report::{Part, words};
 use crate::share::{self, Snapshot, View};
@@ -20,6 +21,7 @@ pub struct File {
 /// Files that belong together, read once and analysed as often as the options change.
 pub struct Case {
     entries: Vec<Entry>,
+    evidence: Evidence,
 }
 
 struct Entry {
@@ -31,6 +33,8 @@ enum Content {
     /// With the hash of the file that it came from.
     Plan(Box<Plan>, String),
     Snapshot(Box<Snapshot>),
+    /// A log without a plan: its position in the evidence, and the hash of its file.
+    Log(usize, String),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +49,12 @@ pub enum Error {
     Unshareable(#[from] share::Error),
     #[error("That needs the plan itself. A link or snapshot holds only the verdict and the previews of its fixes.")]
     NeedsPlan,
+    #[error("That needs the plan. A log alone can only be replayed.")]
+    LogAlone,
+    #[error("Durations need a plan to apply to. Open the file together with one.")]
+    DurationsAlone,
+    #[error("These files hold no completed step to learn from. Give the log of an apply.")]
+    NothingToLearn,
     #[error("No plan was given. Make one with `terraform plan -out plan.tfplan`.")]
     NoPlan,
     #[error("There is no plan {}: the input holds {count}.", index + 1)]
@@ -54,23 +64,46 @@ pub enum Error {
 impl Case {
     /// Holds at least one plan on success.
     pub fn open(files: Vec<File>) -> Result<Self, Error> {
-        let mut case = Self { entries: Vec::new() };
+        let mut case = Self::read(files)?;
+        if case.entries.iter().any(|entry| matches!(entry.content, Content::Plan(..))) {
+            case.entries.retain(|entry| !matches!(entry.content, Content::Log(..)));
+        }
+        match (case.entries.is_empty(), case.evidence.durations.is_empty()) {
+            (false, _) => Ok(case),
+            (true, false) => Err(Error::DurationsAlone),
+            (true, true) => Err(Error::NoPlan),
+        }
+    }
+
+    /// Reads the files, which need not hold a plan.
+    pub fn read(files: Vec<File>) -> Result<Self, Error> {
+        let mut case = Self { entries: Vec::new(), evidence: Evidence::default() };
         for file in files {
             if Snapshot::recognises(&file.bytes) { case.add_snapshot(file) } else { case.add_documents(file) }?;
         }
-        if case.entries.is_empty() { Err(Error::NoPlan) } else { Ok(case) }
+        case.evidence.learn();
+        Ok(case)
     }
 
     fn add_documents(&mut self, File { name, bytes }: File) -> Result<(), Error> {
         let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
         let documents = input::read(bytes).map_err(|cause| Error::Unreadable { name: name.clone(), cause })?;
-        let count = documents.len();
+        let logs = documents.iter().filter(|document| matches!(document, Document::Log(_))).count();
+        let plans = documents.len() - logs;
         for (index, document) in documents.into_iter().enumerate() {
-            let name = if count == 1 { name.clone() } else { format!("{name} (plan {} of {count})", index + 1) };
+            // A file's applies come after its plans.
+            let (kind, index, count) =
+                if index < plans { ("plan", index, plans) } else { ("apply", index - plans, logs) };
+            let name = if count == 1 { name.clone() } else { format!("{name} ({kind} {} of {count})", index + 1) };
             match document {
                 Document::Plan(plan) => {
                     self.entries.push(Entry { name, content: Content::Plan(Box::new(plan), hash.clone()) });
                 }
+                Document::Log(log) => {
+                    self.entries.push(Entry { name, content: Content::Log(self.evidence.logs.len(), hash.clone()) });
+                    self.evidence.logs.push(log);
+                }
+                Document::Durations(saved) => self.evidence.durations.update(saved),
             }
         }
         Ok(())
@@ -83,7 +116,7 @@ impl Case {
         Ok(())
     }
 
-    /// Links and snapshots count as plans.
+    /// Links, snapshots and logs without a plan count as plans.
     pub fn plan_count(&self) -> usize {
         self.entries.len()
     }
@@ -93,12 +126,18 @@ impl Case {
         self.entries.get(index).map_or("", |entry| &entry.name)
     }
 
-    /// None for a link or snapshot.
+    /// None for a link, a snapshot or a log.
     pub fn plan(&self, index: usize) -> Option<&Plan> {
         match &self.entries.get(index)?.content {
             Content::Plan(plan, _) => Some(plan),
-            Content::Snapshot(_) => None,
+            Content::Snapshot(_) | Content::Log(..) => None,
         }
+    }
+
+    /// The durations of the logs and of the duration files, as a file to commit.
+    pub fn durations_file(&self) -> Result<String, Error> {
+        let durations = &self.evidence.durations;
+        if durations.is_empty() { Err(Error::NothingToLearn) } else { Ok(durations.to_file()) }
     }
 
     /// What to show first: for a link or snapshot, what its sender had on screen.
@@ -113,8 +152,14 @@ impl Case {
         let Entry { name, content } = self.entry(index)?;
         match content {
             Content::Plan(plan, hash) => {
-                let mut analysis = engine::analyse(plan, options)
+                let mut analysis = engine::analyse_with(plan, options, &self.evidence)
                     .map_err(|cause| Error::Unanalysable { name: name.clone(), cause })?;
+                analysis.source.hash = Some(hash.clone());
+                Ok(analysis)
+            }
+            Content::Log(..) if options.is_trial() || !options.durations.is_empty() => Err(Error::LogAlone),
+            Content::Log(position, hash) => {
+                let mut analysis = logs::replay(&self.evidence.logs[*position]);
                 analysis.source.hash = Some(hash.clone());
                 Ok(analysis)
             }

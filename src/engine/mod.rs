@@ -1,5 +1,6 @@
 //! Runs the stages in order and gathers their results into an [`Analysis`].
 
+mod actual;
 mod hidden_flags;
 mod map;
 mod operations;
@@ -13,6 +14,7 @@ use self::study::Study;
 use self::timelines::Timelines;
 use self::verdict::Conclusion;
 use crate::analysis::{Analysis, EntryPoint, Options, Source};
+use crate::logs::Evidence;
 use crate::order::{self, Settings};
 use crate::plan::Plan;
 use crate::rules;
@@ -26,12 +28,17 @@ pub enum Error {
 }
 
 pub fn analyse(plan: &Plan, options: &Options) -> Result<Analysis, Error> {
-    let mut study = Study::new(plan, options);
+    analyse_with(plan, options, &Evidence::default())
+}
+
+/// With the durations that logs supply and, if one is of this plan, the apply as it ran.
+pub fn analyse_with(plan: &Plan, options: &Options, evidence: &Evidence) -> Result<Analysis, Error> {
+    let mut study = Study::new(plan, options, evidence);
     let settings = Settings { create_before_destroy: options.create_before_destroy.clone(), ..Settings::default() };
     let mut trial = hidden_flags::settle(&study, &settings)?;
     study.put_affected_first(&mut trial);
 
-    let map = Map::new(&study, &trial.graph);
+    let mut map = Map::new(&study, &trial.graph);
     let mut timelines = Timelines::new(&study, &trial);
     timelines.add_presence(&study, &trial, &map);
     let context = study.context(&trial, &timelines);
@@ -66,10 +73,11 @@ pub fn analyse(plan: &Plan, options: &Options) -> Result<Analysis, Error> {
         junctions: operations::junctions(&trial.graph),
         edges: operations::edges(&trial.graph),
         left_behind: operations::left_behind(&context),
-        map: map.drawing,
+        map: std::mem::take(&mut map.drawing),
         timelines: timelines.all,
         parallelism: options.parallelism,
     };
+    actual::add(&mut analysis, &study, &trial, &map);
     analysis.accept(&options.accepted);
     Ok(analysis)
 }

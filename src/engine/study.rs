@@ -4,6 +4,7 @@ use super::Error;
 use super::timelines::Timelines;
 use crate::analysis::{Options, StepName};
 use crate::arrange::Arrange;
+use crate::logs::Evidence;
 use crate::order::{self, ApplyGraph, OpId, Operation, Settings};
 use crate::outcome::{self, Cause, Outcomes};
 use crate::plan::{Half, Plan};
@@ -15,6 +16,7 @@ use crate::traffic::{self, Entry, Judge, Judgement, Script, Service};
 pub struct Study<'a> {
     pub plan: &'a Plan,
     pub options: &'a Options,
+    pub evidence: &'a Evidence,
     pub topology: Topology,
     pub entries: Vec<Entry>,
 }
@@ -29,16 +31,18 @@ pub struct Trial {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(plan: &'a Plan, options: &'a Options) -> Self {
+    pub fn new(plan: &'a Plan, options: &'a Options, evidence: &'a Evidence) -> Self {
         let topology = providers::survey(plan);
-        Self { plan, options, entries: traffic::find_entries(plan, &topology), topology }
+        Self { plan, options, evidence, entries: traffic::find_entries(plan, &topology), topology }
     }
 
     pub fn trial(&self, settings: &Settings) -> Result<Trial, Error> {
         let Self { plan, topology, options, .. } = self;
         let graph = order::build(plan, settings)?;
         let estimate = |operation: &Operation| {
-            durations::estimate(plan.change(operation.step.change), operation.verb, &options.durations)
+            let change = plan.change(operation.step.change);
+            let default = durations::estimate(change, operation.verb, &options.durations);
+            self.evidence.durations.refine(default, &change.address, operation.verb)
         };
         let mut estimates: Vec<_> = graph.operations().iter().map(estimate).collect();
         let chosen_failure = options.fail_step.as_ref().map(|name| self.find_step(&graph, name)).transpose()?;

@@ -4,7 +4,7 @@ use super::map::Map;
 use super::study::{Study, Trial};
 use crate::analysis::{LaneState, Timeline};
 use crate::schedule::{self, Gate, Job, Slot};
-use crate::traffic::Replay;
+use crate::traffic::{Replay, WARM_UP};
 
 /// Each steers toward every witness that is left, so one usually shows them all.
 const MOST_WITNESSES: usize = 3;
@@ -76,5 +76,5 @@ fn run(study: &Study, trial: &Trial, gates: &[&Gate]) -> Timeline {
 }
 
 fn replay<'a>(study: &'a Study, trial: &'a Trial, slots: &'a [Option<Slot>]) -> Replay<'a> {
-    Replay { topology: &study.topology, graph: &trial.graph, script: &trial.script, slots }
+    Replay { topology: &study.topology, graph: &trial.graph, script: &trial.script, slots, warm_up: WARM_UP }
 }

@@ -58,6 +58,8 @@ pub enum Error {
     SourceTooDeep(String),
     #[error("The source file {:.200} is larger than the limit of {} MB. {USE_JSON}", .0, MAX_SOURCE_BYTES >> 20)]
     SourceTooLarge(String),
+    #[error(transparent)]
+    Durations(#[from] crate::logs::DurationsError),
     #[error("This is not a Terraform or OpenTofu plan. {MAKE_A_PLAN}")]
     NotAPlan,
 }

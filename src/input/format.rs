@@ -7,6 +7,7 @@ use serde::Deserializer;
 use serde::de::{Error as _, IgnoredAny, MapAccess, Visitor};
 
 use super::Error;
+use crate::logs::DURATIONS_MARK;
 
 pub enum Container {
     Zip,
@@ -26,6 +27,7 @@ pub enum Format {
     PlanJson,
     /// One line of the output of `plan -json` or `apply -json`.
     EventStream,
+    Durations,
     /// Known, and of no use.
     Refused(Error),
     Other,
@@ -36,6 +38,7 @@ fn by_key(key: &str) -> Option<Format> {
     Some(match key {
         "planned_values" | "resource_changes" | "prior_state" => Format::PlanJson,
         "@level" | "@message" => Format::EventStream,
+        DURATIONS_MARK => Format::Durations,
         "lineage" => Format::Refused(Error::State),
         "encrypted_data" => Format::Refused(Error::Encrypted),
         "remote_plan_format" => Format::Refused(Error::RemotePointer),

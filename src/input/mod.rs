@@ -17,11 +17,18 @@ use format::{Container, Format};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub use text::decode;
 
+pub(crate) use text::{next_object, skip_object};
+pub(crate) use traversal::address;
+
+use crate::logs::{self, Durations, Log};
 use crate::plan::Plan;
 
 #[derive(Debug)]
 pub enum Document {
     Plan(Plan),
+    /// One apply.
+    Log(Log),
+    Durations(Durations),
 }
 
 /// Reads every document in a file. There is at least one.
@@ -40,13 +47,17 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     let mut refusal = None;
     let mut position = 0;
+    // The log of a CI job can hold a plan and then its apply.
+    let mut after_plans = 0;
     while let Some(start) = text::next_object(&text, position) {
         position = match format::of_object(&text[start..]) {
             Format::PlanJson => {
                 let (plan, end) = json::read(&text, start)?;
                 documents.push(Document::Plan(plan));
+                after_plans = end;
                 end
             }
+            Format::Durations => return Ok(vec![Document::Durations(Durations::from_file(&text[start..])?)]),
             Format::Refused(error) => return Err(error),
             // `plan -json` output may come before the plan itself in one log.
             Format::EventStream => {
@@ -56,6 +67,7 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
             Format::Other => text::skip_object(&text, start),
         };
     }
+    documents.extend(logs::read(&text[after_plans..]).into_iter().map(Document::Log));
     if documents.is_empty() {
         return Err(refusal.unwrap_or_else(|| format::why_not_a_plan(&text)));
     }

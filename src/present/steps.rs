@@ -33,7 +33,7 @@ impl Progress {
             Some(slot) if now < slot.ready as f64 => Self::Waiting,
             Some(slot) if now < slot.start as f64 => Self::Queued,
             Some(slot) if now < slot.end as f64 => Self::Running,
-            Some(_) if matches!(analysis.operations[operation].fate, Fate::Fails(_)) => Self::Failed,
+            Some(_) if matches!(analysis.fate_in(timeline, operation), Fate::Fails(_)) => Self::Failed,
             Some(_) => Self::Done,
         }
     }
@@ -58,7 +58,7 @@ pub fn deposed_from(analysis: &Analysis, timeline: &Timeline, destroy: OpId) -> 
     }
     let create = operation.partner.filter(|_| operation.deposes)?;
     // A create that fails puts the old object back.
-    let succeeds = !matches!(analysis.operations[create].fate, Fate::Fails(_));
+    let succeeds = !matches!(analysis.fate_in(timeline, create), Fate::Fails(_));
     timeline.slots[create].filter(|_| succeeds).map(|slot| slot.start as f64)
 }
 
@@ -66,7 +66,8 @@ pub fn deposed_from(analysis: &Analysis, timeline: &Timeline, destroy: OpId) -> 
 pub fn absent_from(analysis: &Analysis, timeline: &Timeline, create: OpId) -> Option<Millis> {
     let destroy = analysis.operations[create].partner?;
     let old = &analysis.operations[destroy];
-    let goes_first = old.verb == Verb::Destroy && !old.deposes && !matches!(old.fate, Fate::Fails(_));
+    let goes_first =
+        old.verb == Verb::Destroy && !old.deposes && !matches!(analysis.fate_in(timeline, destroy), Fate::Fails(_));
     timeline.slots[destroy].filter(|_| goes_first).map(|slot| slot.start)
 }
 

@@ -1,7 +1,7 @@
 //! `check` as one HTML file with no script and no outside resource, for keeping as a CI artifact.
 
 use super::markup::{escaped, prose};
-use super::{Part, left_behind, sentence, svg, trial, words, worst, worst_first};
+use super::{Part, account, left_behind, sentence, svg, trial, words, worst, worst_first};
 use crate::analysis::{Analysis, Finding};
 
 const STYLE: &str = include_str!("html.css");
@@ -37,6 +37,7 @@ fn part(part: &Part, named: bool) -> String {
         let lines = trial::comparison(before, analysis).into_iter().map(|(label, text)| format!("{label}: {text}"));
         html += &section(&format!("This is not the plan as it stands, but with {change}"), lines);
     }
+    html += &section("As it ran", account(analysis));
     html += &section("Not known", &analysis.unknowns);
     html += &section("Left out of the link", &analysis.source.left_out);
     html += &section("Left deposed", left_behind(analysis));
@@ -69,10 +70,18 @@ fn finding(finding: &Finding) -> String {
     html + "</article>\n"
 }
 
-/// The expected order, and the other one that the first finding is about.
+/// The expected order, the other one that the first finding is about, and the one in the log.
 fn figures(analysis: &Analysis) -> String {
-    let witness = analysis.findings.iter().map(|finding| finding.timeline).find(|&index| index > 0);
-    let orders = [(Some(0), "The expected order. Durations are estimates."), (witness, "An order that opens the gap.")];
+    let witness = analysis
+        .findings
+        .iter()
+        .map(|finding| finding.timeline)
+        .find(|index| (1..=analysis.witness_count()).contains(index));
+    let orders = [
+        ((!analysis.is_replay()).then_some(0), "The expected order. Durations are estimates."),
+        (witness, "An order that opens the gap."),
+        (analysis.actual_timeline(), "The apply as its log shows it."),
+    ];
     let figures = orders.into_iter().filter(|_| !analysis.operations.is_empty()).filter_map(|(index, caption)| {
         let picture = svg::timeline(analysis, analysis.timelines.get(index?)?);
         Some(format!("<figure>\n<figcaption>{caption}</figcaption>\n{picture}</figure>\n"))

@@ -59,6 +59,11 @@ pub fn fails(analysis: &Analysis, threshold: Option<Severity>) -> bool {
     analysis.verdict == Verdict::Unknown || analysis.findings.iter().any(|finding| reaches(finding) && is_open(finding))
 }
 
+/// What the log of this plan's apply shows, against the prediction.
+fn account(analysis: &Analysis) -> &[String] {
+    analysis.actual().map_or(&[], |actual| &actual.account)
+}
+
 /// The objects that a failure leaves deposed.
 fn left_behind(analysis: &Analysis) -> Vec<String> {
     analysis.left_behind.iter().map(|&id| analysis.operations[id].address.clone()).collect()

@@ -2,9 +2,10 @@
 
 use super::markup::escaped;
 use super::{by_start, horizon, runs, sentence, words};
-use crate::analysis::{Analysis, Fate, Lane, LaneState, OperationView, Timeline};
-use crate::order::Verb;
-use crate::schedule::{Millis, Slot};
+use crate::analysis::{Analysis, Fate, Lane, LaneState, Timeline};
+use crate::order::{OpId, Verb};
+use crate::present::steps::absent_from;
+use crate::schedule::Millis;
 
 const WIDTH: f64 = 1100.0;
 const MARGIN: f64 = 12.0;
@@ -36,9 +37,7 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
         picture.lane(TOP + ROW * row as f64, &entry.label, lane);
     }
     for (row, id) in by_start(timeline).into_iter().enumerate() {
-        let operation = &analysis.operations[id];
-        let deposed_at = operation.partner.filter(|_| operation.deposes).and_then(|partner| timeline.slots[partner]);
-        picture.step(steps_top + ROW * row as f64, operation, timeline.slots[id], deposed_at.map(|slot| slot.start));
+        picture.step(steps_top + ROW * row as f64, analysis, timeline, id);
     }
     let headline = sentence::without_backticks(&analysis.headline);
     format!(
@@ -137,9 +136,10 @@ impl Picture {
         }
     }
 
-    fn step(&mut self, y: f64, operation: &OperationView, slot: Option<Slot>, deposed_at: Option<Millis>) {
+    fn step(&mut self, y: f64, analysis: &Analysis, timeline: &Timeline, id: OpId) {
+        let operation = &analysis.operations[id];
         self.name(y, &format!("{} ", words::sign(operation.verb)), &words::object(operation));
-        let Some(slot) = slot else { return self.text(LEFT + 4.0, y, MUTED, "never runs") };
+        let Some(slot) = timeline.slots[id] else { return self.text(LEFT + 4.0, y, MUTED, "never runs") };
         let fill = match operation.verb {
             Verb::Create => "#0f766e",
             Verb::Destroy => "#c2410c",
@@ -147,12 +147,17 @@ impl Picture {
             Verb::Read | Verb::Forget | Verb::Unknown => MUTED,
         };
         let (from, to) = (self.x(slot.start), self.x(slot.end));
-        if let Some(since) = deposed_at.filter(|&since| since < slot.start) {
+        let deposed_at = operation.partner.filter(|_| operation.deposes).and_then(|partner| timeline.slots[partner]);
+        if let Some(since) = absent_from(analysis, timeline, id).filter(|_| analysis.is_replay()) {
+            self.bar((self.x(since), from), y, &format!("fill=\"{RED}\" opacity=\".15\""), "absent while replaced");
+        }
+        if let Some(since) = deposed_at.map(|create| create.start).filter(|&since| since < slot.start) {
             let outline = format!("fill=\"none\" stroke=\"{fill}\" stroke-dasharray=\"3 2\"");
             self.bar((self.x(since), from), y, &outline, "deposed, and still running");
         }
-        self.bar((from, to), y, &format!("fill=\"{fill}\""), &words::step(operation));
-        let (colour, caption) = match operation.fate {
+        let tip = format!("{} [{}]", words::step(operation), words::bar_source(operation, timeline));
+        self.bar((from, to), y, &format!("fill=\"{fill}\""), &tip);
+        let (colour, caption) = match analysis.fate_in(timeline, id) {
             Fate::Fails(_) => (RED, "fails".to_owned()),
             Fate::MayFail(_) => (RED, "may fail".to_owned()),
             _ => (MUTED, words::length(slot.end - slot.start)),

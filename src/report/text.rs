@@ -1,7 +1,7 @@
 //! `check` for a terminal: the verdict, then each finding with its cause in order and its fixes.
 
 use super::terminal::{BLUE, Colour, FAINT, GREEN, STRONG, YELLOW, severity_style, verdict_style, visible};
-use super::{Part, left_behind, trial, words, worst};
+use super::{Part, account, left_behind, trial, words, worst};
 use crate::analysis::{Analysis, Finding, Fix, Gap};
 
 /// Entry points without a gap, and a finding's resources, are counted rather than listed past this many.
@@ -38,6 +38,7 @@ impl Text {
             let lines = trial::comparison(before, analysis).into_iter().map(|(label, text)| format!("{label}: {text}"));
             self.list(&format!("not the plan as it stands, but with {change}"), &lines.collect::<Vec<_>>());
         }
+        self.list("as it ran", account(analysis));
         for finding in &analysis.findings {
             self.finding(analysis, finding);
         }
@@ -99,7 +100,9 @@ impl Text {
         }
         self.lines.push(bar);
         if finding.timeline > 0 {
-            let witness = format!("the times are those of `plangap timeline --witness {}`", finding.timeline);
+            let is_actual = analysis.actual_timeline() == Some(finding.timeline);
+            let flag = if is_actual { "--actual".to_owned() } else { format!("--witness {}", finding.timeline) };
+            let witness = format!("the times are those of `plangap timeline {flag}`");
             self.remark(STRONG, "note", &witness);
         }
     }

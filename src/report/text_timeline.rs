@@ -4,15 +4,20 @@ use anstyle::Style;
 
 use super::terminal::{CYAN, Colour, FAINT, GREEN, RED, STRONG, YELLOW, visible};
 use super::words;
-use crate::analysis::{Analysis, Fate, Lane, LaneState, OperationView, Timeline};
-use crate::order::Verb;
+use crate::analysis::{Analysis, Fate, Lane, LaneState, Timeline};
+use crate::order::{OpId, Verb};
+use crate::present::steps::absent_from;
 use crate::schedule::{Millis, Slot};
 
 const CELLS: usize = 40;
 
 pub fn timeline(analysis: &Analysis, timeline: &Timeline, colour: Colour) -> String {
     let chart = Chart { length: super::horizon(timeline), colour };
-    let heading = format!("The apply takes about {}: {}", words::length(timeline.length), words::provenance(analysis));
+    let length = words::length(timeline.length);
+    let heading = match timeline.actual {
+        None => format!("The apply takes about {length}: {}", words::provenance(analysis)),
+        Some(_) => format!("The apply ran for {length}: {}", words::provenance(analysis)),
+    };
     let mut lines = vec![colour.paint(STRONG, &heading)];
     if !timeline.lanes.is_empty() {
         lines.extend([String::new(), chart.axis("", "", "entry point")]);
@@ -23,7 +28,7 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline, colour: Colour) -> Str
     if !analysis.operations.is_empty() {
         lines.extend([String::new(), chart.axis("start", "takes", "step")]);
         for id in super::by_start(timeline) {
-            lines.push(chart.step(&analysis.operations[id], timeline.slots[id]));
+            lines.push(chart.step(analysis, timeline, id));
         }
     }
     lines.join("\n") + "\n"
@@ -68,7 +73,8 @@ impl Chart {
         runs.collect()
     }
 
-    fn step(&self, operation: &OperationView, slot: Option<Slot>) -> String {
+    fn step(&self, analysis: &Analysis, timeline: &Timeline, id: OpId) -> String {
+        let (operation, slot) = (&analysis.operations[id], timeline.slots[id]);
         let (start, takes, cells) = match slot {
             Some(Slot { start, end, .. }) => {
                 (words::clock(start), words::length(end.saturating_sub(start)), self.cells(start, end))
@@ -76,13 +82,20 @@ impl Chart {
             None => ("never".to_owned(), String::new(), 0..0),
         };
         let bar = self.colour.paint(verb_style(operation.verb), &"#".repeat(cells.len()));
-        let fate = match &operation.fate {
+        let fate = match analysis.fate_in(timeline, id) {
             Fate::Fails(why) => self.colour.paint(RED, &format!(" fails: {why}")),
             Fate::MayFail(why) => self.colour.paint(YELLOW, &format!(" may fail: {why}")),
             Fate::Succeeds | Fate::NeverRuns(_) => String::new(),
         };
+        let source = slot.map(|_| self.colour.paint(FAINT, &format!(" [{}]", words::bar_source(operation, timeline))));
+        let absent =
+            absent_from(analysis, timeline, id).zip(slot).filter(|_| timeline.actual.is_some() && fate.is_empty());
+        let absent = absent.map(|(from, slot)| {
+            format!(" absent {} from {}", words::length(slot.end.saturating_sub(from)), words::clock(from))
+        });
+        let notes = [source.unwrap_or_default(), absent.unwrap_or_default(), fate].concat();
         let (before, after) = (" ".repeat(cells.start), " ".repeat(CELLS - cells.end));
-        format!("{start:>7} {takes:>8} |{before}{bar}{after}| {}{fate}", visible(&words::step(operation)))
+        format!("{start:>7} {takes:>8} |{before}{bar}{after}| {}{notes}", visible(&words::step(operation)))
     }
 }
 

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::analysis::{
-    Analysis, EntryPoint, Fate, Finding, Fix, Gap, LaneState, OperationView, Severity, Source, StepName, Verdict,
+    Analysis, Ending, EntryPoint, Fate, Finding, Fix, Gap, LaneState, OperationView, Severity, Source, StepName,
+    Timeline, Verdict,
 };
 use crate::order::Verb;
 use crate::plan::Fidelity;
@@ -100,6 +101,36 @@ pub fn duration_source(source: DurationSource) -> &'static str {
         DurationSource::Typical => "typical",
         DurationSource::Fallback => "fallback",
         DurationSource::Timeout => "timeout",
+        DurationSource::LogAddress => "log-address",
+        DurationSource::LogType => "log-type",
+        DurationSource::Measured => "measured",
+    }
+}
+
+/// Where the length of a bar comes from, to print beside it.
+pub fn bar_source(operation: &OperationView, timeline: &Timeline) -> &'static str {
+    match (&timeline.actual, operation.duration.source) {
+        (Some(_), _) | (_, DurationSource::Measured) => times(timeline),
+        (_, DurationSource::Override) => "set by hand",
+        (_, DurationSource::Configured) => "configured",
+        (_, DurationSource::Typical) => "typical",
+        (_, DurationSource::Fallback) => "guess",
+        (_, DurationSource::Timeout) => "timeout",
+        (_, DurationSource::LogAddress) => "log, by address",
+        (_, DurationSource::LogType) => "log, by type",
+    }
+}
+
+pub fn times(timeline: &Timeline) -> &'static str {
+    timeline.actual.as_ref().map_or("predicted", |actual| if actual.rebuilt { "rebuilt" } else { "measured" })
+}
+
+pub fn ending(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Complete => "complete",
+        Ending::Failed => "failed",
+        Ending::Interrupted => "interrupted",
+        Ending::CutOff => "cut-off",
     }
 }
 
@@ -189,6 +220,10 @@ pub fn entry_point_state(analysis: &Analysis, index: usize) -> String {
 pub fn provenance(analysis: &Analysis) -> String {
     let source = &analysis.source;
     let version = source.tool_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    if analysis.is_replay() {
+        let (steps, times) = (count(analysis.operations.len(), "step"), times(&analysis.timelines[0]));
+        return format!("{}{version}, log alone, {steps}, {times} times", source.tool.name());
+    }
     format!(
         "{}{version}, {} order, {}, parallelism {}",
         source.tool.name(),
@@ -203,7 +238,8 @@ pub fn identity(source: &Source) -> String {
     let hash = source.hash.as_deref().map(|hash| format!(" with SHA-256 `{}`", hash.get(..12).unwrap_or(hash)));
     let made = source.timestamp.as_deref().map(|timestamp| format!(", made `{timestamp}`"));
     let names = if source.anonymised { ", with neutral names" } else { "" };
-    format!("Plan{}{}{names}", hash.unwrap_or_default(), made.unwrap_or_default())
+    let kind = if source.from_log { "Log" } else { "Plan" };
+    format!("{kind}{}{}{names}", hash.unwrap_or_default(), made.unwrap_or_default())
 }
 
 /// None for a whole analysis.

@@ -38,4 +38,10 @@ pub enum DurationSource {
     Fallback,
     /// How long the provider retries or waits before it gives up.
     Timeout,
+    /// What logs show for this very instance.
+    LogAddress,
+    /// The median that logs show for this type.
+    LogType,
+    /// What it took in the log that is being replayed.
+    Measured,
 }

@@ -31,6 +31,7 @@ fn analysis_fits(analysis: &Analysis) -> bool {
         && analysis.timelines.iter().all(|timeline| timeline_fits(analysis, timeline))
         && analysis.findings.iter().all(|finding| finding_fits(analysis, finding))
         && operations_fit(analysis)
+        && actual_fits(analysis)
         && map_fits(analysis)
 }
 
@@ -57,6 +58,17 @@ fn operations_fit(analysis: &Analysis) -> bool {
             && !matches!(operation.fate, Fate::NeverRuns(cause) if cause >= steps)
     });
     each_fits && acyclic(steps + analysis.junctions.len(), analysis.edges.iter().map(|edge| (edge.from, edge.to)))
+}
+
+fn actual_fits(analysis: &Analysis) -> bool {
+    let steps_fit = analysis.actual().is_none_or(|actual| {
+        let pairs = actual.out_of_order.iter().flat_map(|pair| [pair.operation, pair.awaited]);
+        below(analysis.operations.len(), actual.failed.iter().chain(&actual.unfinished).copied().chain(pairs))
+    });
+    let position = analysis.actual_timeline();
+    steps_fit
+        && position.is_none_or(|position| position + 1 == analysis.timelines.len())
+        && analysis.is_replay() == (position == Some(0))
 }
 
 fn finding_fits(analysis: &Analysis, finding: &Finding) -> bool {

@@ -8,7 +8,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::View;
 use crate::analysis::{
-    Analysis, ChainStep, Edge, EntryPoint, Fate, Finding, MapLink, MapNode, OperationView, Source, Timeline, TrafficMap,
+    Actual, Analysis, ChainStep, Edge, EntryPoint, Fate, Finding, MapLink, MapNode, OperationView, OutOfOrder, Source,
+    Timeline, TrafficMap,
 };
 use crate::order::OpId;
 use crate::report::words;
@@ -85,7 +86,8 @@ impl<'a> Cut<'a> {
         let links: Kept = entry_points.pick(&whole.entry_points).flat_map(|entry| entry.links.clone()).collect();
         let links = if links.0.len() <= allowance.links { links } else { Kept::default() };
         let nodes: Kept = links.pick(&whole.map.links).flat_map(|link| [link.from, link.to]).collect();
-        let timelines: Kept = chosen().map(|finding| finding.timeline).chain([0, view.timeline]).collect();
+        let timelines: Kept =
+            chosen().map(|finding| finding.timeline).chain([0, view.timeline]).chain(whole.actual_timeline()).collect();
 
         let in_chains =
             chosen().flat_map(|finding| finding.chain.iter().take(allowance.items)).map(|step| step.operation);
@@ -211,6 +213,19 @@ impl<'a> Cut<'a> {
             lanes: self.entry_points.pick(&timeline.lanes).cloned().collect(),
             nodes: self.nodes.pick(&timeline.nodes).cloned().collect(),
             links: self.links.pick(&timeline.links).cloned().collect(),
+            actual: timeline.actual.as_ref().map(|actual| self.actual(actual)),
+        }
+    }
+
+    fn actual(&self, actual: &Actual) -> Actual {
+        let pair = |pair: &OutOfOrder| {
+            Some(OutOfOrder { operation: self.steps.get(pair.operation)?, awaited: self.steps.get(pair.awaited)? })
+        };
+        Actual {
+            failed: self.steps.renumber(&actual.failed),
+            unfinished: self.steps.renumber(&actual.unfinished),
+            out_of_order: actual.out_of_order.iter().filter_map(pair).collect(),
+            ..actual.clone()
         }
     }
 

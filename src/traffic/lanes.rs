@@ -12,13 +12,15 @@ use crate::providers::{FactId, Moment, ObjectId, Topology};
 use crate::schedule::{Event, Millis, Slot};
 
 /// One interval of a balancer's default health check. Booting the application comes on top.
-const WARM_UP: Millis = 30_000;
+pub const WARM_UP: Millis = 30_000;
 
 pub struct Replay<'a> {
     pub topology: &'a Topology,
     pub graph: &'a ApplyGraph,
     pub script: &'a Script,
     pub slots: &'a [Option<Slot>],
+    /// [`WARM_UP`], in the unit of time of the slots.
+    pub warm_up: Millis,
 }
 
 /// When a fact or a route holds, and when it also has had time to pass a health check.
@@ -57,7 +59,7 @@ impl Replay<'_> {
         for &fact in entry.routes.iter().flat_map(|route| &route.facts) {
             histories
                 .entry(fact)
-                .or_insert_with(|| History { up: self.presence(fact), ready: self.presence_with(fact, WARM_UP) });
+                .or_insert_with(|| History { up: self.presence(fact), ready: self.presence_with(fact, self.warm_up) });
         }
         let mut steps: Vec<_> = entry.routes.iter().flat_map(|route| self.steps(route, &histories)).collect();
         steps.arrange_by_key(|step| step.time);

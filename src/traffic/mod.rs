@@ -14,5 +14,5 @@ mod search;
 pub use entries::{Entry, Route, find_entries};
 pub use judge::Judge;
 pub use judgement::{Doubt, Judgement, Service};
-pub use lanes::Replay;
+pub use lanes::{Replay, WARM_UP};
 pub use script::Script;

@@ -37,8 +37,18 @@ impl Script {
 
     /// What will really happen.
     pub fn actual(topology: &Topology, graph: &ApplyGraph, outcomes: &Outcomes) -> Self {
+        Self::of_events(topology, graph, outcomes, |(operation, _)| outcomes.succeeds(operation))
+    }
+
+    /// What happens if just these events take effect.
+    pub fn of_events(
+        topology: &Topology,
+        graph: &ApplyGraph,
+        outcomes: &Outcomes,
+        happens: impl Fn(Event) -> bool,
+    ) -> Self {
         let mut script = Self::planned(topology, graph);
-        script.cues.iter_mut().for_each(|cues| cues.retain(|cue| outcomes.succeeds(cue.event.0)));
+        script.cues.iter_mut().for_each(|cues| cues.retain(|cue| happens(cue.event)));
         // A delete that races with its last user is retried, so the object outlives that use.
         let in_use = outcomes.refusals.iter().filter(|refusal| matches!(refusal.cause, Cause::InUse { .. }));
         let retried: FxHashSet<_> = in_use.map(|refusal| refusal.operation).collect();

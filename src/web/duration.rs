@@ -23,6 +23,9 @@ pub fn Duration(review: Review, id: OpId) -> impl IntoView {
         DurationSource::Typical => "An estimate: the median of public apply logs for this type.",
         DurationSource::Fallback => "A guess: nothing is known about this type.",
         DurationSource::Timeout => "How long the provider tries before it gives up.",
+        DurationSource::LogAddress => "From your logs: what this very instance took.",
+        DurationSource::LogType => "From your logs: the median for this type.",
+        DurationSource::Measured => "What it took in this log.",
     };
     let runs = move || {
         let slot = review.with_timeline(|_, timeline| timeline.slots[id])?;

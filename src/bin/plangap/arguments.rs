@@ -36,6 +36,12 @@ pub enum Command {
     Link(Link),
     /// Print what a link would hold, uncut, as a file that the page and plangap open
     Snapshot(Sharing),
+    /// Print the durations that apply logs teach, as a file to commit and give to `check`
+    Durations {
+        /// Apply logs, and earlier duration files to build on; - for standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
     /// Print a script that completes plangap's options in a shell
     Completions {
         /// The shell that will read it
@@ -78,6 +84,9 @@ pub struct Timeline {
     /// Show the Nth order in which a possible gap opens, instead of the expected order
     #[arg(long, value_name = "N")]
     pub witness: Option<NonZeroUsize>,
+    /// Show the apply as its log has it, instead of the expected order
+    #[arg(long, conflicts_with = "witness")]
+    pub actual: bool,
     #[command(flatten)]
     pub input: Input,
 }
@@ -113,7 +122,7 @@ pub struct Sharing {
 /// What every command takes.
 #[derive(Args)]
 pub struct Input {
-    /// A saved plan, `terraform show -json` output, a link or a snapshot; - for standard input
+    /// A saved plan, `terraform show -json` output, an apply log, a durations file, a link or a snapshot; - for standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Take only the Nth of several plans

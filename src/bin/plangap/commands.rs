@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use plangap::analysis::Analysis;
+use plangap::case::Case;
 use plangap::report::{self, dot, html, json, markdown, sarif, svg, text, text_timeline, words};
 use plangap::share::Snapshot;
 
@@ -13,7 +14,7 @@ use crate::arguments::{
     Arguments, Check, CheckFormat, Command, Graph, GraphFormat, Input, Link, Sharing, Timeline, TimelineFormat,
 };
 use crate::opened::Opened;
-use crate::output;
+use crate::{files, output};
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
@@ -22,6 +23,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Timeline(arguments) => timeline(&arguments)?,
         Command::Link(arguments) => link(&arguments)?,
         Command::Snapshot(arguments) => output::print(&json::compact(&snapshot(&arguments)?.contents()))?,
+        Command::Durations { files } => output::print(&Case::read(files::read_all(&files)?)?.durations_file()?)?,
         Command::Completions { shell } => completions(shell)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -46,6 +48,7 @@ fn check(arguments: &Check) -> Result<ExitCode> {
 
 fn graph(arguments: &Graph) -> Result<()> {
     let analysis = single_analysis(&arguments.input)?;
+    ensure!(!analysis.is_replay(), "A log does not say what waits for what. Give the plan.");
     output::print(&match arguments.format {
         GraphFormat::Json => json::graph(&analysis),
         GraphFormat::Dot => dot::graph(&analysis),
@@ -55,10 +58,11 @@ fn graph(arguments: &Graph) -> Result<()> {
 fn timeline(arguments: &Timeline) -> Result<()> {
     let analysis = &single_analysis(&arguments.input)?;
     let index = arguments.witness.map_or(0, NonZeroUsize::get);
-    let timeline = analysis.timelines.get(index).with_context(|| {
-        let witnesses = words::count(analysis.timelines.len().saturating_sub(1), "witness order");
-        format!("--witness {index}: this plan has {witnesses}")
-    })?;
+    let witnesses = analysis.witness_count();
+    ensure!(index <= witnesses, "--witness {index}: this plan has {}", words::count(witnesses, "witness order"));
+    let index = if arguments.actual { analysis.actual_timeline() } else { Some(index) };
+    let timeline = &analysis.timelines[index
+        .context("--actual needs the log of this very plan's apply; `check` says why another log does not match")?];
     output::print(&match arguments.format {
         TimelineFormat::Text => text_timeline::timeline(analysis, timeline, output::colour()),
         TimelineFormat::Json => json::timeline(analysis, timeline),

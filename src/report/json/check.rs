@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::actual::{Actual, actual};
 use super::{SCHEMA, Seconds, document};
 use crate::analysis::{self, Analysis, Gap};
 use crate::plan::Fidelity;
@@ -47,6 +48,8 @@ struct Answer<'a> {
     entry_points: Vec<EntryPoint<'a>>,
     findings: Vec<Finding<'a>>,
     left_behind: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actual: Option<Actual<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<Before<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -161,6 +164,7 @@ fn answer(parts: &[Part]) -> Option<Answer<'_>> {
         entry_points,
         findings: findings.into_iter().map(|(_, finding)| finding).collect(),
         left_behind: analyses().flat_map(left_behind).collect(),
+        actual: actual(lead),
         before: trial.as_ref().map(|(_, as_it_stands)| before(as_it_stands, lead)),
         snapshot: lead.source.shared.then(|| Snapshot {
             sha256: lead.source.hash.as_deref(),
@@ -197,7 +201,7 @@ fn entry_point<'a>(analysis: &'a Analysis, index: usize, plan: Option<&'a str>) 
 }
 
 fn finding<'a>(analysis: &'a Analysis, finding: &'a analysis::Finding, plan: Option<&'a str>) -> Finding<'a> {
-    let witness = (finding.timeline > 0).then_some(finding.timeline);
+    let witness = (1..=analysis.witness_count()).contains(&finding.timeline).then_some(finding.timeline);
     let chain = finding.chain.iter().map(|step| {
         let operation = &analysis.operations[step.operation];
         let action = words::verb(operation.verb);

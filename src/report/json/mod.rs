@@ -1,5 +1,6 @@
 //! JSON for scripts. The types here are the contract: they gain fields and never rename one.
 
+mod actual;
 mod check;
 mod graph;
 mod timeline;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{SCHEMA, Seconds, document};
 use crate::analysis::{Analysis, Fate, Timeline};
 use crate::report::words;
+use crate::schedule::DurationSource;
 
 #[derive(Serialize)]
 struct Schedule<'a> {
@@ -12,6 +13,8 @@ struct Schedule<'a> {
     order: &'static str,
     parallelism: usize,
     seconds: Seconds,
+    /// `predicted`, `measured` or `rebuilt`.
+    times: &'static str,
     entry_points: Vec<Lane<'a>>,
     operations: Vec<Operation<'a>>,
 }
@@ -44,7 +47,7 @@ struct Operation<'a> {
     duration_source: &'static str,
     outcome: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    failure: Option<&'a str>,
+    failure: Option<String>,
 }
 
 pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
@@ -66,9 +69,13 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
         start: slot.map(|slot| Seconds(slot.start)),
         end: slot.map(|slot| Seconds(slot.end)),
         unlocked_by: slot.and_then(|slot| slot.unlocked_by),
-        duration_source: words::duration_source(step.duration.source),
-        outcome: words::fate(&step.fate),
-        failure: match &step.fate {
+        duration_source: words::duration_source(if timeline.actual.is_some() {
+            DurationSource::Measured
+        } else {
+            step.duration.source
+        }),
+        outcome: words::fate(&analysis.fate_in(timeline, id)),
+        failure: match analysis.fate_in(timeline, id) {
             Fate::Fails(why) | Fate::MayFail(why) => Some(why),
             Fate::Succeeds | Fate::NeverRuns(_) => None,
         },
@@ -78,6 +85,7 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline) -> String {
         order: words::order(analysis.source.order),
         parallelism: analysis.parallelism,
         seconds: Seconds(timeline.length),
+        times: words::times(timeline),
         entry_points: lanes.collect(),
         operations: operations.collect(),
     })

@@ -19,9 +19,14 @@ pub fn chart(analysis: &Analysis) -> Option<String> {
     if steps.is_empty() {
         return None;
     }
+    let title = match (&timeline.actual, shown) {
+        (Some(_), _) => "As it ran",
+        (None, 0) => "Expected order",
+        (None, _) => "An order that opens the gap",
+    };
     let mut lines = vec![
         "gantt".to_owned(),
-        format!("title {}", if shown == 0 { "Expected order" } else { "An order that opens the gap" }),
+        format!("title {title}"),
         "dateFormat HH:mm:ss".to_owned(),
         format!("axisFormat {}", if horizon(timeline) < HOUR { "%M:%S" } else { "%H:%M" }),
         "todayMarker off".to_owned(),
@@ -34,7 +39,7 @@ pub fn chart(analysis: &Analysis) -> Option<String> {
     lines.push("section Steps".to_owned());
     for id in steps {
         let (operation, slot) = (&analysis.operations[id], timeline.slots[id]?);
-        let (tag, fate) = match (&operation.fate, operation.verb) {
+        let (tag, fate) = match (analysis.fate_in(timeline, id), operation.verb) {
             (Fate::Fails(_), _) => ("crit, ", " (fails)"),
             (_, Verb::Destroy) => ("done, ", ""),
             _ => ("", ""),

@@ -5,7 +5,7 @@ mod inline;
 
 use inline::{code, code_block, prose};
 
-use super::{Part, left_behind, trial, words, worst, worst_first};
+use super::{Part, account, left_behind, trial, words, worst, worst_first};
 use crate::analysis::{Finding, Verdict};
 
 /// GitHub takes 65,536 characters. Bytes are never fewer, and the rest is room for a marker and closing lines.
@@ -65,6 +65,7 @@ impl Comment {
         let origin = format!("{}. {}.", words::identity(&analysis.source), words::provenance(analysis));
         self.add(&format!("<sub>{} Checked by plangap.</sub>", prose(&origin)));
         self.add(&prose(&words::left_out(&analysis.source).unwrap_or_default()));
+        self.sentences("As it ran", account(analysis));
         self.sentences("Not known", &analysis.unknowns);
         self.sentences("Left deposed", &left_behind(analysis));
         let (detailed, brief) = analysis.findings.split_at(analysis.findings.len().min(DETAILED_FINDINGS));

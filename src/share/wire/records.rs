@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::mirror::{Fixed, Mirror, Rewrite, records};
 use super::word::Word;
-use crate::analysis::{self, Gap, LaneState, NodeKind, Severity, Verdict};
+use crate::analysis::{self, Ending, Gap, LaneState, NodeKind, Severity, Verdict};
 use crate::order::{self, Reason, Verb};
 use crate::plan::{self, Fidelity, Tool};
 use crate::schedule::{self, DurationSource};
@@ -45,7 +45,7 @@ records! {
         needs { tool: Word<Tool>, order: Word<Fidelity> }
         may_have {
             tool_version: Option<Fixed>, timestamp: Option<Fixed>, hash: Option<Fixed>, shared: bool, anonymised: bool,
-            left_out: Vec<Fixed>,
+            left_out: Vec<Fixed>, from_log: bool,
         }
     }
     Finding mirrors analysis::Finding {
@@ -111,7 +111,21 @@ records! {
     }
     Timeline mirrors analysis::Timeline {
         needs { length: u64 }
-        may_have { slots: Vec<Option<Slot>>, lanes: Vec<Lane>, nodes: Vec<Presence>, links: Vec<Presence> }
+        may_have {
+            slots: Vec<Option<Slot>>, lanes: Vec<Lane>, nodes: Vec<Presence>, links: Vec<Presence>,
+            actual: Option<Actual>,
+        }
+    }
+    Actual mirrors analysis::Actual {
+        needs { ending: Word<Ending> }
+        may_have {
+            rebuilt: bool, failed: Vec<usize>, unfinished: Vec<usize>, out_of_order: Vec<OutOfOrder>,
+            account: Vec<String>,
+        }
+    }
+    OutOfOrder mirrors analysis::OutOfOrder {
+        needs { operation: usize, awaited: usize }
+        may_have {}
     }
     Slot mirrors schedule::Slot {
         needs { ready: u64, start: u64, end: u64 }

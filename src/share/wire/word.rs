@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use super::mirror::{Mirror, Rewrite};
-use crate::analysis::{Gap, LaneState, NodeKind, Severity, Verdict};
+use crate::analysis::{Ending, Gap, LaneState, NodeKind, Severity, Verdict};
 use crate::order::{Reason, Verb};
 use crate::plan::{Fidelity, Tool};
 use crate::schedule::DurationSource;
@@ -47,8 +47,9 @@ spell! {
     }
     DurationSource {
         Override = "override", Configured = "configured", Typical = "typical", Fallback = "fallback",
-        Timeout = "timeout",
+        Timeout = "timeout", LogAddress = "log-address", LogType = "log-type", Measured = "measured",
     }
+    Ending { Complete = "complete", Failed = "failed", Interrupted = "interrupted", CutOff = "cut-off" }
     LaneState { Serving = "serving", Unready = "unready", Down = "down", Idle = "idle", Unknown = "unknown" }
     NodeKind {
         Name = "name", Balancer = "balancer", Listener = "listener", Rule = "rule", Pool = "pool", Backend = "backend",

@@ -1,0 +1,126 @@
+//! The two halves of each replacement in a log, and the time in which neither object existed.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Log, Step, StepResult};
+use crate::analysis::{ChainStep, Ending, Finding, Fix, Severity};
+use crate::arrange::Arrange;
+use crate::order::{OpId, Verb};
+use crate::providers;
+use crate::report::words;
+use crate::rules::prose;
+
+/// Of the steps between a destroy and its create, a finding lists the last few.
+const MOST_BETWEEN: usize = 10;
+
+/// Positions are those of the log's steps.
+pub struct Replacements<'a> {
+    log: &'a Log,
+    pub partners: Vec<Option<OpId>>,
+    /// Per step, the last to complete before it began.
+    previous: Vec<Option<OpId>>,
+    announced: FxHashSet<&'a str>,
+}
+
+/// From the start of `destroy` to the end of the create that follows it, if there is one.
+pub struct Absence {
+    destroy: OpId,
+    create: Option<OpId>,
+}
+
+impl<'a> Replacements<'a> {
+    pub fn new(log: &'a Log) -> Self {
+        let of_verb = |verb| log.steps.iter().enumerate().filter(move |(_, step)| step.verb == verb);
+        let creates: FxHashMap<_, _> = of_verb(Verb::Create).map(|(id, step)| (&step.address.text, id)).collect();
+        let mut partners = vec![None; log.steps.len()];
+        // Any further destroy at the address is of an object that an earlier apply left deposed.
+        for (destroy, step) in of_verb(Verb::Destroy) {
+            let Some(&create) = creates.get(&step.address.text) else { continue };
+            if partners[create].is_none() && (step.object.deposed.is_none() || create < destroy) {
+                (partners[create], partners[destroy]) = (Some(destroy), Some(create));
+            }
+        }
+        let done = log.steps.iter().enumerate().filter(|(_, step)| step.result == StepResult::Done);
+        let mut ends: Vec<_> = done.map(|(id, step)| (step.lines[1], id)).collect();
+        ends.arrange();
+        let last_before = |step: &Step| Some(ends[..ends.partition_point(|&(line, _)| line < step.lines[0])].last()?.1);
+        let announced = log.announced.iter().filter(|change| change.replaces).map(|change| change.address.as_str());
+        Self { log, partners, previous: log.steps.iter().map(last_before).collect(), announced: announced.collect() }
+    }
+
+    /// The JSON log does not mark these, but a destroy that follows its create can be nothing else.
+    pub fn is_deposed(&self, id: OpId) -> bool {
+        let step = &self.log.steps[id];
+        step.verb == Verb::Destroy
+            && (step.object.deposed.is_some() || self.partners[id].is_some_and(|create| create < id))
+    }
+
+    /// The steps that took away a current object.
+    pub fn removals(&self) -> impl Iterator<Item = OpId> {
+        let removes = |&id: &OpId| {
+            let step = &self.log.steps[id];
+            step.verb == Verb::Destroy && step.result != StepResult::Failed && !self.is_deposed(id)
+        };
+        (0..self.log.steps.len()).filter(removes)
+    }
+
+    /// None if the object was not replaced, as far as the log says.
+    pub fn absence(&self, destroy: OpId) -> Option<Absence> {
+        let create = self.partners[destroy];
+        let was_due = self.log.ending != Ending::Complete
+            && self.announced.contains(self.log.steps[destroy].address.text.as_str());
+        (create.is_some() || was_due).then_some(Absence { destroy, create })
+    }
+
+    pub fn finding(&self, Absence { destroy, create }: &Absence) -> Finding {
+        let steps = &self.log.steps;
+        let old = &steps[*destroy];
+        let noun = providers::spec(&old.address.type_name).map_or("resource", |spec| spec.noun);
+        let new = create.map(|create| &steps[create]);
+        let length = new.filter(|new| new.result == StepResult::Done).map(|new| new.end.saturating_sub(old.start));
+        let what = match (length, new.map(|new| new.result)) {
+            (Some(length), _) => {
+                format!("was absent for {}: it was replaced destroy-first", words::length(length.max(1)))
+            }
+            (_, Some(StepResult::Failed)) => "was destroyed, and the create of its replacement failed".to_owned(),
+            (_, Some(_)) => "was destroyed, and the log ends before its replacement is ready".to_owned(),
+            (_, None) => "went for a replacement that the log never starts".to_owned(),
+        };
+        let advice = "Open the plan with this log, to see whether traffic dropped and what prevents it.";
+        Finding {
+            rule: "absence".into(),
+            title: "Absent while replaced".into(),
+            severity: if length.is_some() { Severity::Warning } else { Severity::Error },
+            resources: vec![old.address.text.clone()],
+            message: format!("The {noun} `{}` {what}. Traffic that had no other route was down.", old.address),
+            chain: self.chain(*destroy, *create),
+            fixes: vec![Fix { text: advice.into(), ..Fix::default() }],
+            at: Some(old.start),
+            length,
+            ..Finding::default()
+        }
+    }
+
+    fn chain(&self, destroy: OpId, create: Option<OpId>) -> Vec<ChainStep> {
+        let steps = &self.log.steps;
+        let earlier = std::iter::successors(create.and_then(|id| self.previous[id]), |&id| self.previous[id]);
+        let mut between: Vec<_> = earlier.take_while(|&id| id > destroy).take(MOST_BETWEEN).collect();
+        between.reverse();
+        let last =
+            create.map(|id| (id, if steps[id].result == StepResult::Done { "It is back when this ends." } else { "" }));
+        let all = [(destroy, "It goes.")].into_iter().chain(between.into_iter().map(|id| (id, ""))).chain(last);
+        all.map(|(id, remark)| chain_step(id, &steps[id], remark)).collect()
+    }
+}
+
+pub fn chain_step(operation: OpId, step: &Step, remark: &str) -> ChainStep {
+    let action = prose::capitalised(prose::verb(step.verb));
+    let took = words::length((step.end - step.start).max(1));
+    ChainStep { operation, text: prose::paragraph(&[&format!("{action} `{}` ({took}).", step.address), remark]) }
+}
+
+/// Whether objects of the step's type can be part of a route.
+pub fn may_carry_traffic(step: &Step) -> bool {
+    providers::spec(&step.address.type_name)
+        .is_some_and(|spec| !spec.parts.is_empty() || !spec.links.is_empty() || spec.grant.is_some())
+}

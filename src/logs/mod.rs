@@ -1,0 +1,91 @@
+//! Apply logs: what ran and when, the durations that they teach, and how they compare with a plan.
+
+mod absences;
+mod durations;
+mod matching;
+mod read;
+mod replay;
+pub(crate) mod wording;
+
+pub use durations::{DURATIONS_MARK, Durations, DurationsError};
+pub use matching::{Match, Mismatch};
+pub use read::read;
+pub use replay::replay;
+
+use crate::analysis::Ending;
+use crate::order::Verb;
+use crate::plan::{Address, Tool};
+use crate::schedule::Millis;
+
+/// One run of `apply` or `destroy`.
+#[derive(Debug)]
+pub struct Log {
+    pub tool: Tool,
+    pub tool_version: Option<String>,
+    /// In the order of their first lines.
+    pub steps: Vec<Step>,
+    /// What the plan at the top of the log means to change; empty if there is none.
+    pub announced: Vec<Announcement>,
+    pub ending: Ending,
+    /// The log has no clock that agrees with its durations, so times were worked out from those.
+    pub rebuilt: bool,
+}
+
+#[derive(Debug)]
+pub struct Announcement {
+    pub address: String,
+    pub replaces: bool,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub address: Address,
+    pub verb: Verb,
+    pub object: Object,
+    pub start: Millis,
+    pub end: Millis,
+    /// The positions of its first and last lines among those of all steps. They order what the clock cannot.
+    pub lines: [usize; 2],
+    /// If not, the log lacks its beginning, and `start` was counted back from a later line.
+    pub start_seen: bool,
+    /// The duration that the tool printed.
+    pub stated: Option<Millis>,
+    pub result: StepResult,
+}
+
+/// What tells two objects at one address apart. It is compared with a plan and never shown.
+#[derive(Debug, Default)]
+pub struct Object {
+    /// The key, which old releases leave empty. Only the human log says that an object is deposed.
+    deposed: Option<String>,
+    /// As the step began, and maybe shortened.
+    id: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepResult {
+    Done,
+    Failed,
+    /// The log ends while it runs.
+    Unfinished,
+}
+
+/// What logs and duration files add to a plan.
+#[derive(Debug, Default)]
+pub struct Evidence {
+    pub logs: Vec<Log>,
+    pub durations: Durations,
+}
+
+impl Evidence {
+    /// Adds what the logs teach. They are fresher than saved durations, so they win.
+    pub fn learn(&mut self) {
+        self.durations.update(Durations::learn(&self.logs));
+    }
+}
+
+impl Log {
+    pub fn length(&self) -> Millis {
+        self.steps.iter().map(|step| step.end).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,175 @@
+//! A log without its plan, as an [`Analysis`]. It has no routes, so it is never an all-clear.
+
+use super::absences::{Replacements, chain_step, may_carry_traffic};
+use super::{Log, Step, StepResult, wording};
+use crate::analysis::{
+    Actual, Analysis, Ending, Fate, Finding, Gap, OperationView, Severity, Source, Timeline, TrafficMap, Verdict,
+};
+use crate::arrange::Arrange;
+use crate::order::{OpId, Verb};
+use crate::report::words;
+use crate::rules::prose;
+use crate::schedule::{DurationSource, Estimate, Slot};
+
+const NO_ROUTES: &str = "A log does not say which entry points there are or what else served them, so it cannot show \
+                         whether traffic dropped. Nor does it say what waited for what, or when new backends became healthy.";
+
+pub fn replay(log: &Log) -> Analysis {
+    let replacements = Replacements::new(log);
+    let findings = findings(log, &replacements);
+    let actual = Actual::new(log, log.steps.iter().map(Some));
+    let view = |(id, step): (OpId, &Step)| OperationView {
+        address: step.address.text.clone(),
+        module: step.address.module_text().to_owned(),
+        type_name: step.address.type_name.clone(),
+        verb: step.verb,
+        change: id,
+        deposed: None,
+        partner: replacements.partners[id],
+        deposes: replacements.is_deposed(id),
+        duration: Estimate { length: step.end - step.start, source: DurationSource::Measured },
+        fate: actual.fate(id),
+        source: None,
+    };
+    let operations: Vec<_> = log.steps.iter().enumerate().map(view).collect();
+    let is_left_behind = |&id: &OpId| operations[id].deposes && operations[id].fate != Fate::Succeeds;
+    let slot = |step: &Step| Some(Slot { ready: step.start, start: step.start, end: step.end, unlocked_by: None });
+    Analysis {
+        source: Source { tool: log.tool, tool_version: log.tool_version.clone(), from_log: true, ..Source::default() },
+        verdict: if log.ending == Ending::Failed { Verdict::ApplyFails } else { Verdict::Unknown },
+        gap: Gap::Unknown,
+        headline: headline(log, &findings),
+        summary: prose::paragraph(&[&wording::course(log), &completions(log), wording::clock(log)]),
+        assumptions: Vec::new(),
+        unknowns: unknowns(log, &replacements),
+        findings,
+        entry_points: Vec::new(),
+        left_behind: (0..operations.len()).filter(is_left_behind).collect(),
+        operations,
+        junctions: Vec::new(),
+        edges: Vec::new(),
+        map: TrafficMap::default(),
+        timelines: vec![Timeline {
+            length: log.length(),
+            slots: log.steps.iter().map(slot).collect(),
+            actual: Some(actual),
+            ..Timeline::default()
+        }],
+        parallelism: most_at_once(log),
+    }
+}
+
+impl Actual {
+    /// `steps` has, per operation, its step in the log.
+    pub(crate) fn new<'a>(log: &Log, steps: impl Iterator<Item = Option<&'a Step>> + Clone) -> Self {
+        let with_result = |result| {
+            let steps = steps.clone().enumerate();
+            steps.filter_map(|(id, step)| (step?.result == result).then_some(id)).collect()
+        };
+        Self {
+            ending: log.ending,
+            rebuilt: log.rebuilt,
+            failed: with_result(StepResult::Failed),
+            unfinished: with_result(StepResult::Unfinished),
+            out_of_order: Vec::new(),
+            account: Vec::new(),
+        }
+    }
+}
+
+/// Lasting absences, failures, then the longest absences.
+fn findings(log: &Log, replacements: &Replacements) -> Vec<Finding> {
+    let removals = replacements.removals().filter(|&id| may_carry_traffic(&log.steps[id]));
+    let absences = removals.filter_map(|id| replacements.absence(id)).map(|absence| replacements.finding(&absence));
+    let mut findings: Vec<_> = absences.chain(failures(log)).collect();
+    findings.arrange_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.length)));
+    findings
+}
+
+fn failures(log: &Log) -> Vec<Finding> {
+    let about = |what: String| Finding {
+        rule: "failed-step".into(),
+        title: "Failed step".into(),
+        severity: Severity::Error,
+        message: format!("{what} The error's text stays in the log, as it can hold values."),
+        ..Finding::default()
+    };
+    let failed = log.steps.iter().enumerate().filter(|(_, step)| step.result == StepResult::Failed);
+    let mut findings: Vec<_> = (failed.map(|(id, step)| Finding {
+        resources: vec![step.address.text.clone()],
+        chain: vec![chain_step(id, step, "It fails.")],
+        at: Some(step.end),
+        ..about(format!("{} failed.", prose::capitalised(&wording::step(step))))
+    }))
+    .collect();
+    if findings.is_empty() && log.ending == Ending::Failed {
+        findings.push(about("The apply ended with an error that names no running step.".into()));
+    }
+    findings
+}
+
+fn headline(log: &Log, findings: &[Finding]) -> String {
+    let mut absences = findings.iter().filter(|finding| finding.rule == "absence");
+    let absence = absences.next().map(|worst| {
+        let name = worst.chain.first().map_or("", |step| log.steps[step.operation].address.within_module());
+        let span = worst.length.map_or("is still absent when the log ends".to_owned(), |length| {
+            format!("was absent for {}", words::length(length.max(1)))
+        });
+        match absences.count() {
+            0 => format!("`{name}` {span}."),
+            more => format!("`{name}` {span}, the longest of {} absences.", more + 1),
+        }
+    });
+    match (log.ending, absence) {
+        (Ending::Failed, absence) => prose::paragraph(&["The apply failed.", &absence.unwrap_or_default()]),
+        (_, Some(absence)) => absence + " Only the plan can tell whether traffic dropped.",
+        (_, None) => "A log alone cannot tell whether traffic dropped.".into(),
+    }
+}
+
+fn completions(log: &Log) -> String {
+    let done = |verb| log.steps.iter().filter(|step| step.verb == verb && step.result == StepResult::Done).count();
+    format!("It created {}, updated {} and destroyed {}.", done(Verb::Create), done(Verb::Update), done(Verb::Destroy))
+}
+
+fn unknowns(log: &Log, replacements: &Replacements) -> Vec<String> {
+    let carries = |&id: &OpId| may_carry_traffic(&log.steps[id]);
+    let is_replaced = |id: OpId| replacements.absence(id).is_some();
+    let all = || 0..log.steps.len();
+    let doubts: [(Vec<OpId>, &str); 5] = [
+        (
+            replacements.removals().filter(|&id| carries(&id) && !is_replaced(id)).collect(),
+            "Destroyed and not created again, with no sign of whether something else took over",
+        ),
+        (
+            all().filter(|&id| log.steps[id].verb == Verb::Update).filter(carries).collect(),
+            "Updated in place, with no sign of whether that restarted or detached anything",
+        ),
+        (
+            all().filter(|&id| replacements.is_deposed(id)).filter(carries).collect(),
+            "Destroyed as deposed, with no sign of whether the successor was serving by then",
+        ),
+        (
+            replacements.removals().filter(|&id| !carries(&id) && is_replaced(id)).collect(),
+            "Also absent while replaced, but of a type that plangap does not know to carry traffic",
+        ),
+        (
+            all().filter(|&id| !log.steps[id].start_seen).collect(),
+            "The log lacks the start of some steps, and maybe all of others",
+        ),
+    ];
+    let sentences = doubts.into_iter().filter(|(ids, _)| !ids.is_empty()).map(|(ids, doubt)| {
+        format!("{doubt}: {}.", prose::list(ids.iter().map(|&id| log.steps[id].address.text.as_str())))
+    });
+    [NO_ROUTES.to_owned()].into_iter().chain(sentences).collect()
+}
+
+fn most_at_once(log: &Log) -> usize {
+    let mut changes: Vec<_> = log.steps.iter().flat_map(|step| [(step.lines[0], 0), (step.lines[1], 1)]).collect();
+    changes.arrange();
+    let running = changes.into_iter().scan(0, |running, (_, ends)| {
+        *running = *running + 1 - 2 * ends;
+        Some(*running)
+    });
+    running.max().unwrap_or(1)
+}

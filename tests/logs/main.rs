@@ -1,0 +1,9 @@
+mod alone;
+mod damage;
+mod durations;
+mod forms;
+mod privacy;
+mod recorded;
+mod support;
+mod syntax;
+mod with_plan;
