@@ -6,6 +6,7 @@ pub mod case;
 pub mod engine;
 pub mod input;
 pub mod inspect;
+pub mod layout;
 pub mod logs;
 pub mod order;
 pub mod outcome;

@@ -28,6 +28,6 @@ pub fn graph(analysis: &Analysis) -> String {
 }
 
 /// Graphviz reads both backslash escapes and HTML entities in a label.
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", visible(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
 }

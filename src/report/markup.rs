@@ -4,7 +4,7 @@ use super::sentence;
 use super::terminal::visible;
 
 /// Safe between tags and inside a quoted attribute.
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

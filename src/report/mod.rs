@@ -4,7 +4,7 @@ pub mod dot;
 pub mod html;
 pub mod json;
 pub mod markdown;
-mod markup;
+pub(crate) mod markup;
 pub mod sarif;
 pub(crate) mod sentence;
 pub mod svg;

@@ -6,6 +6,7 @@ pub use protocol::{PlanChoice, Reply, Request, Response, decode, encode};
 
 use crate::case::{Case, File};
 use crate::inspect;
+use crate::layout;
 use crate::plan::Plan;
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ impl Session {
                 let detail = inspect::detail(self.plan(plan)?, change, reveal);
                 Ok(Response::Detail(detail.ok_or("The plan has no such change.")?))
             }
+            Request::Draw(outline) => layout::draw(outline).map(Response::Drawing).map_err(|error| error.to_string()),
             Request::Share { plan, options, view, anonymise, base_url } => {
                 let made = self.case()?.share(plan, &options, view, anonymise, &base_url);
                 Ok(Response::Shareables(Box::new(made.map_err(|error| error.to_string())?)))

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Analysis, Options, Verdict};
 use crate::case::Shareables;
 use crate::inspect::{Detail, Reveal, Summary};
+use crate::layout::{Drawing, Outline};
 use crate::share::View;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,7 @@ pub enum Request {
         change: usize,
         reveal: Reveal,
     },
+    Draw(Outline),
     Share {
         plan: usize,
         options: Options,
@@ -42,6 +44,7 @@ pub enum Response {
     Analysis(Box<Analysis>),
     Changes(Vec<Summary>),
     Detail(Detail),
+    Drawing(Drawing),
     Shareables(Box<Shareables>),
 }
 

@@ -8,6 +8,7 @@ mod diff;
 mod duration;
 mod engine;
 mod findings;
+mod graph;
 mod header;
 mod inspector;
 mod keys;

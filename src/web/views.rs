@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::changes::Changes;
+use crate::graph::DependencyGraph;
 use crate::map::TrafficMap;
 use crate::review::Review;
 use crate::widgets::aria;
@@ -11,17 +12,19 @@ use crate::widgets::aria;
 pub enum Tab {
     #[default]
     Traffic,
+    Graph,
     Changes,
 }
 
 impl Tab {
     /// In the order of their number keys.
-    pub const ALL: &[Self] = &[Self::Traffic, Self::Changes];
+    pub const ALL: &[Self] = &[Self::Traffic, Self::Graph, Self::Changes];
 
     /// Links hold this, so it never changes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Traffic => "traffic",
+            Self::Graph => "graph",
             Self::Changes => "changes",
         }
     }
@@ -33,6 +36,7 @@ impl Tab {
     fn title(self) -> &'static str {
         match self {
             Self::Traffic => "Traffic",
+            Self::Graph => "Dependency graph",
             Self::Changes => "Changes",
         }
     }
@@ -40,6 +44,7 @@ impl Tab {
     fn view(self, review: Review) -> AnyView {
         match self {
             Self::Traffic => view! { <TrafficMap review /> }.into_any(),
+            Self::Graph => view! { <DependencyGraph review /> }.into_any(),
             Self::Changes => view! { <Changes review /> }.into_any(),
         }
     }

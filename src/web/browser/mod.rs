@@ -13,6 +13,6 @@ pub mod worker;
 use leptos::prelude::*;
 
 /// Drops `guard` when the current component is removed.
-fn keep_while_mounted<T: 'static>(guard: T) {
+pub fn keep_while_mounted<T: 'static>(guard: T) {
     StoredValue::new_local(guard);
 }

@@ -1,0 +1,184 @@
+//! The dependency graph at the playhead. The worker places it, and only the part in view is drawn.
+
+mod gestures;
+mod marks;
+mod node;
+mod toolbar;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use plangap::layout::{Camera, Drawing, Fold, Node, Rect, Scope};
+use plangap::order::OpId;
+use plangap::session::{Request, Response};
+
+use crate::app::Asked;
+use crate::browser::size::size_of;
+use crate::review::Review;
+use crate::widgets::{answer, focus};
+
+const CANVAS: &str = "graph";
+const ZOOM_STEP: f64 = 1.4;
+
+/// A drawing, with what is looked up in it often.
+struct Sheet {
+    drawing: Drawing,
+    bounds: Rect,
+    /// Per operation, its node; none if it is not drawn.
+    positions: Vec<Option<usize>>,
+}
+
+impl Sheet {
+    fn new(drawing: Drawing) -> Self {
+        let last = drawing.nodes.iter().flat_map(|node| &node.operations).max();
+        let mut positions = vec![None; last.map_or(0, |last| last + 1)];
+        for (position, node) in drawing.nodes.iter().enumerate() {
+            node.operations.iter().for_each(|&operation| positions[operation] = Some(position));
+        }
+        Self { bounds: drawing.bounds(), positions, drawing }
+    }
+
+    fn position_of(&self, operation: OpId) -> Option<usize> {
+        *self.positions.get(operation)?
+    }
+
+    fn node_of(&self, operation: OpId) -> Option<&Node> {
+        Some(&self.drawing.nodes[self.position_of(operation)?])
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Graph {
+    review: Review,
+    sheet: Asked<Arc<Sheet>>,
+    camera: RwSignal<Camera>,
+    /// Draw only what leads to the selected finding.
+    narrowed: RwSignal<bool>,
+    /// Resources whose many instances are drawn one by one.
+    opened: RwSignal<BTreeSet<String>>,
+    /// A step of what was just folded or opened, to keep in view in the next drawing.
+    anchor: StoredValue<Option<OpId>>,
+}
+
+#[component]
+pub fn DependencyGraph(review: Review) -> impl IntoView {
+    if review.analysis().operations.is_empty() {
+        return view! { <p class="empty-view">"This plan changes nothing, so there are no steps to draw."</p> }
+            .into_any();
+    }
+    let (narrowed, opened) = (RwSignal::new(false), RwSignal::<BTreeSet<String>>::default());
+    let finding = Memo::new(move |_| review.finding.get().filter(|_| narrowed.get()));
+    let request = move || {
+        let scope = Scope { finding: finding.get(), folded: review.folded.get(), opened: opened.get() };
+        Request::Draw(scope.outline(&review.analysis()))
+    };
+    let sheet = review.app.asked(request, |response| match response {
+        Response::Drawing(drawing) => Some(Arc::new(Sheet::new(drawing))),
+        _ => None,
+    });
+    let graph = Graph { review, sheet, camera: RwSignal::default(), narrowed, opened, anchor: StoredValue::new(None) };
+    let canvas = NodeRef::<Div>::new();
+    graph.follow(canvas);
+    gestures::listen(graph, canvas);
+    view! {
+        <toolbar::Toolbar graph />
+        <div
+            id=CANVAS
+            class="graph"
+            node_ref=canvas
+            tabindex="0"
+            role="group"
+            aria-label="Dependency graph. Arrow keys pan, J and K select, Enter expands or collapses."
+            on:click=|_| focus(CANVAS)
+        >
+            {answer(sheet, move |sheet| marks::world(graph, sheet))}
+        </div>
+    }
+    .into_any()
+}
+
+impl Graph {
+    fn sheet(self) -> Option<Arc<Sheet>> {
+        self.sheet.get_untracked()?.ok()
+    }
+
+    /// Keeps the camera in step with the size of the view, the drawing and the selection.
+    fn follow(self, canvas: NodeRef<Div>) {
+        let size = size_of(canvas);
+        let is_measured = Memo::new(move |_| self.camera.read().width > 0.0);
+        Effect::new(move || {
+            let size = size.get();
+            self.camera.update(|camera| *camera = Camera { width: size.width, height: size.height, ..*camera });
+        });
+        Effect::new(move || {
+            self.sheet.track();
+            if is_measured.get() {
+                self.show_selection(self.anchor.try_update_value(Option::take).flatten());
+            }
+        });
+        Effect::new(move || {
+            if self.review.finding.get().is_some() {
+                self.show_selection(None);
+            }
+        });
+        Effect::new(move || {
+            let Some(operation) = self.review.operation.get() else { return };
+            self.aim(|camera, sheet| match sheet.node_of(operation).map(Node::bounds) {
+                Some(node) if camera.is_readable() => camera.including(node),
+                Some(node) => camera.reading(sheet.bounds, node, node),
+                None => camera,
+            });
+        });
+    }
+
+    /// Goes to `anchor`, else to the selected step, else to the selected finding, else to the start.
+    fn show_selection(self, anchor: Option<OpId>) {
+        let step = anchor.or(self.review.operation.get_untracked());
+        let steps = step.map_or_else(|| self.review.chain.get_untracked(), |step| vec![step]);
+        self.aim(|camera, sheet| {
+            let areas = || steps.iter().filter_map(|&step| sheet.node_of(step)).map(Node::bounds);
+            let topmost = || sheet.drawing.nodes.iter().min_by_key(|node| (node.centre.y, node.centre.x));
+            let start = areas().next().or_else(|| topmost().map(Node::bounds)).unwrap_or_default();
+            camera.reading(sheet.bounds, areas().fold(start, Rect::union), start)
+        });
+    }
+
+    fn aim(self, moved: impl FnOnce(Camera, &Sheet) -> Camera) {
+        let camera = self.camera.get_untracked();
+        if let Some(sheet) = self.sheet().filter(|_| camera.width > 0.0) {
+            self.camera.set(moved(camera, &sheet));
+        }
+    }
+
+    fn drag(self, right: f64, down: f64) {
+        self.aim(|camera, sheet| camera.dragged(right, down, sheet.bounds));
+    }
+
+    /// `about` is measured from the middle of the view.
+    fn zoom(self, factor: f64, about: (f64, f64)) {
+        self.aim(|camera, sheet| camera.zoomed(factor, about, sheet.bounds));
+    }
+
+    fn fit(self) {
+        self.aim(|camera, sheet| camera.fitting(sheet.bounds));
+    }
+
+    /// Opens or closes a fold that holds the step `anchor`.
+    fn set_open(self, fold: &Fold, open: bool, anchor: OpId) {
+        self.anchor.set_value(Some(anchor));
+        let (names, listed) = match fold {
+            Fold::Module(_) => (self.review.folded, !open),
+            Fold::Instances(_) => (self.opened, open),
+        };
+        names.update(|names| {
+            _ = if listed { names.insert(fold.address().into()) } else { names.remove(fold.address()) }
+        });
+    }
+
+    /// The fold that a step drawn on its own can be put into.
+    fn fold_around(self, operation: OpId) -> Option<Fold> {
+        Fold::around(&self.review.analysis().operations[operation], &self.opened.read_untracked())
+    }
+}

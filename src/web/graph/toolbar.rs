@@ -1,0 +1,63 @@
+//! The controls of the graph: what it shows, zoom, and export.
+
+use leptos::prelude::*;
+use plangap::layout::{export, modules_around};
+
+use super::{Graph, ZOOM_STEP};
+use crate::browser::download;
+use crate::widgets::aria;
+
+#[component]
+pub fn Toolbar(graph: Graph) -> impl IntoView {
+    let review = graph.review;
+    let has_modules = review.analysis().operations.iter().any(|operation| !operation.module.is_empty());
+    let any_folded = move || review.folded.read().iter().any(|module| !module.is_empty());
+    let fold_all = move |_| {
+        let analysis = review.analysis();
+        let modules = analysis.operations.iter().flat_map(|operation| modules_around(&operation.module));
+        let collapses = !any_folded();
+        review
+            .folded
+            .update(|folded| if collapses { folded.extend(modules.map(str::to_owned)) } else { folded.clear() });
+    };
+    let button = |text: &'static str, title: &'static str, act: fn(Graph)| {
+        view! { <button class="small" title=title aria-label=title on:click=move |_| act(graph)>{text}</button> }
+    };
+    view! {
+        <div class="graph-tools buttons">
+            <button
+                class="small toggle"
+                hidden=review.analysis().findings.is_empty()
+                disabled=move || review.finding.get().is_none()
+                aria-pressed=move || aria(graph.narrowed.get() && review.finding.get().is_some())
+                on:click=move |_| graph.narrowed.update(|narrowed| *narrowed = !*narrowed)
+            >
+                "Only what leads to this finding"
+            </button>
+            <button class="small" hidden=!has_modules on:click=fold_all>
+                {move || if any_folded() { "Expand modules" } else { "Collapse modules" }}
+            </button>
+            <span class="joined zoom">
+                {button("−", "Zoom the graph out", |graph| graph.zoom(1.0 / ZOOM_STEP, (0.0, 0.0)))}
+                {button("+", "Zoom the graph in", |graph| graph.zoom(ZOOM_STEP, (0.0, 0.0)))}
+                {button("Fit", "Fit the whole graph", Graph::fit)}
+            </span>
+            <span class="joined">
+                {button("SVG", "Save as SVG", save_svg)}
+                {button("DOT", "Save as DOT", save_dot)}
+            </span>
+        </div>
+    }
+}
+
+fn save_svg(graph: Graph) {
+    let Some(sheet) = graph.sheet() else { return };
+    let now = graph.review.playhead.get_untracked();
+    let picture = graph.review.with_timeline(|analysis, timeline| export::svg(analysis, timeline, &sheet.drawing, now));
+    _ = download::save("apply-graph.svg", &picture);
+}
+
+fn save_dot(graph: Graph) {
+    let Some(sheet) = graph.sheet() else { return };
+    _ = download::save("apply-graph.dot", &export::dot(&graph.review.analysis(), &sheet.drawing));
+}

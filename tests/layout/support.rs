@@ -1,0 +1,71 @@
+use std::path::PathBuf;
+
+use fixedbitset::FixedBitSet;
+use plangap::analysis::{Analysis, Edge, OperationView, Options};
+use plangap::case::{Case, File};
+use plangap::layout::{self, Drawing, Label, Scope};
+use plangap::order::{Reason, Verb, Wait};
+
+pub fn corpus() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/corpus")
+}
+
+pub fn analyse(case: &str) -> Analysis {
+    let bytes = std::fs::read(corpus().join(case).join("plan.json")).unwrap();
+    Case::open(vec![File { name: case.into(), bytes }]).unwrap().analyse(0, &Options::default()).unwrap()
+}
+
+pub fn story() -> Analysis {
+    analyse("aws/asg-attachment-destroy-first")
+}
+
+/// Creates of `(module, address within it)`, then junctions, joined by `edges`.
+pub fn made_up(steps: &[(&str, String)], junctions: usize, edges: &[(usize, usize)]) -> Analysis {
+    let story = story();
+    let operation = |(module, local): &(&str, String)| OperationView {
+        address: if module.is_empty() { local.clone() } else { format!("{module}.{local}") },
+        module: (*module).to_owned(),
+        type_name: "aws_instance".into(),
+        verb: Verb::Create,
+        deposes: false,
+        ..story.operations[0].clone()
+    };
+    let wait = Wait { reason: Reason::Refers, assumed: false };
+    Analysis {
+        operations: steps.iter().map(operation).collect(),
+        junctions: vec!["local.all".into(); junctions],
+        edges: edges.iter().map(|&(from, to)| Edge { from, to, wait }).collect(),
+        ..story
+    }
+}
+
+pub fn folding(modules: &[&str]) -> Scope {
+    Scope { folded: modules.iter().map(|&module| module.to_owned()).collect(), ..Scope::default() }
+}
+
+pub fn draw(analysis: &Analysis, scope: &Scope) -> Drawing {
+    layout::draw(scope.outline(analysis)).unwrap()
+}
+
+/// From the top, with a dot as `·`.
+pub fn titles(analysis: &Analysis, drawing: &Drawing) -> Vec<String> {
+    let mut nodes: Vec<_> = drawing.nodes.iter().collect();
+    nodes.sort_by_key(|node| node.centre.y);
+    nodes.into_iter().map(|node| Label::of(analysis, node).map_or("·".into(), |label| label.title)).collect()
+}
+
+/// Per node, those that a path from it reaches.
+pub fn reach(count: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<FixedBitSet> {
+    let mut later = vec![Vec::new(); count];
+    edges.for_each(|(from, to)| later[from].push(to));
+    let search = |start: usize| {
+        let (mut seen, mut pending) = (FixedBitSet::with_capacity(count), later[start].clone());
+        while let Some(node) = pending.pop() {
+            if !seen.put(node) {
+                pending.extend(&later[node]);
+            }
+        }
+        seen
+    };
+    (0..count).map(search).collect()
+}
