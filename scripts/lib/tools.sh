@@ -42,7 +42,7 @@ from_homebrew() {
   [ "$2" != - ] && have brew && brew install "$2"
 }
 
-# need_tools test|lint
+# need_tools test|lint|bench
 need_tools() {
   local name used_by pypi conda debian homebrew
   while read -r -u 3 name used_by pypi conda debian homebrew; do

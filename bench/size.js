@@ -1,0 +1,24 @@
+// Prints a Markdown table of what the page fetches, gzipped.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { DIST } from "../tests/browser/support/server.js";
+import { row } from "./support.js";
+
+/** @param {string[]} paths */
+const gzipped = (paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(path), { level: 9 }).length, 0);
+/** @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [join(folder, entry.name)] : []));
+/** @param {string} name @param {string[]} paths */
+const print = (name, paths) => row(name, `${Math.round(gzipped(paths) / 1000)} KB`);
+
+const site = filesIn(DIST);
+const examples = filesIn(join(DIST, "examples"));
+console.log("| Files | Gzipped |\n|---|--:|");
+print("The page's wasm", [join(DIST, "page_bg.wasm")]);
+print("The worker's wasm", [join(DIST, "worker_bg.wasm")]);
+print("HTML, scripts, styles, icon", site.filter((path) => extname(path) !== ".wasm"));
+print("**All that a visit fetches**", site);
+print("With every example opened", [...site, ...examples]);
