@@ -18,6 +18,18 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+impl File {
+    /// Its SHA-256.
+    pub fn hash(&self) -> Vec<u8> {
+        // A browser swaps in optimised wasm only between calls, so one call for the whole file would be very slow.
+        self.bytes.chunks(1 << 16).fold(Sha256::new(), Digest::chain_update).finalize().to_vec()
+    }
+}
+
+fn hashed(files: Vec<File>) -> Vec<(Vec<u8>, File)> {
+    files.into_iter().map(|file| (file.hash(), file)).collect()
+}
+
 /// Files that belong together, read once and analysed as often as the options change.
 pub struct Case {
     entries: Vec<Entry>,
@@ -64,7 +76,12 @@ pub enum Error {
 impl Case {
     /// Holds at least one plan on success.
     pub fn open(files: Vec<File>) -> Result<Self, Error> {
-        let mut case = Self::read(files)?;
+        Self::open_hashed(hashed(files))
+    }
+
+    /// Like `open`, for a caller that has a quicker way to each file's [`File::hash`].
+    pub fn open_hashed(files: Vec<(Vec<u8>, File)>) -> Result<Self, Error> {
+        let mut case = Self::read_hashed(files)?;
         if case.entries.iter().any(|entry| matches!(entry.content, Content::Plan(..))) {
             case.entries.retain(|entry| !matches!(entry.content, Content::Log(..)));
         }
@@ -77,16 +94,20 @@ impl Case {
 
     /// Reads the files, which need not hold a plan.
     pub fn read(files: Vec<File>) -> Result<Self, Error> {
+        Self::read_hashed(hashed(files))
+    }
+
+    fn read_hashed(files: Vec<(Vec<u8>, File)>) -> Result<Self, Error> {
         let mut case = Self { entries: Vec::new(), evidence: Evidence::default() };
-        for file in files {
-            if Snapshot::recognises(&file.bytes) { case.add_snapshot(file) } else { case.add_documents(file) }?;
+        for (hash, file) in files {
+            if Snapshot::recognises(&file.bytes) { case.add_snapshot(file) } else { case.add_documents(file, &hash) }?;
         }
         case.evidence.learn();
         Ok(case)
     }
 
-    fn add_documents(&mut self, File { name, bytes }: File) -> Result<(), Error> {
-        let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    fn add_documents(&mut self, File { name, bytes }: File, hash: &[u8]) -> Result<(), Error> {
+        let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
         let documents = input::read(bytes).map_err(|cause| Error::Unreadable { name: name.clone(), cause })?;
         let logs = documents.iter().filter(|document| matches!(document, Document::Log(_))).count();
         let plans = documents.len() - logs;

@@ -15,11 +15,11 @@ pub struct Session {
 }
 
 impl Session {
-    /// `files` are those that the page sent along with the request.
-    pub fn answer(&mut self, request: Request, files: Vec<File>) -> Reply {
+    /// `files` are those that the page sent along with the request, each after its hash.
+    pub fn answer(&mut self, request: Request, files: Vec<(Vec<u8>, File)>) -> Reply {
         match request {
             Request::Open => {
-                let case = Case::open(files).map_err(|error| error.to_string())?;
+                let case = Case::open_hashed(files).map_err(|error| error.to_string())?;
                 Ok(Response::Opened(choices(self.case.insert(case))))
             }
             Request::Analyse { plan, options } => {

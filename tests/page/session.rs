@@ -1,8 +1,14 @@
 use plangap::analysis::{Options, Verdict};
+use plangap::case::File;
 use plangap::inspect::Reveal;
 use plangap::session::{Reply, Request, Response, Session, decode, encode};
 
 use crate::{STORY, analysed, file, recordings};
+
+fn sent(case: &str, name: &str) -> (Vec<u8>, File) {
+    let file = file(case, name);
+    (file.hash(), file)
+}
 
 #[test]
 fn every_recorded_analysis_survives_the_way_from_the_worker() {
@@ -14,7 +20,7 @@ fn every_recorded_analysis_survives_the_way_from_the_worker() {
 
 #[test]
 fn several_plans_come_with_their_verdicts() {
-    let files = vec![file("asg-inline-health-wait", "plan.json"), file(STORY, "plan.tfplan")];
+    let files = vec![sent("asg-inline-health-wait", "plan.json"), sent(STORY, "plan.tfplan")];
     let Ok(Response::Opened(plans)) = Session::default().answer(Request::Open, files) else { panic!("refused") };
     assert_eq!([plans[0].verdict, plans[1].verdict], [Some(Verdict::Clear), Some(Verdict::Outage)]);
 }
@@ -22,7 +28,7 @@ fn several_plans_come_with_their_verdicts() {
 #[test]
 fn no_value_of_a_saved_plan_leaves_the_worker_unasked() {
     let mut session = Session::default();
-    session.answer(Request::Open, vec![file("sensitive-canary", "plan.tfplan")]).unwrap();
+    session.answer(Request::Open, vec![sent("sensitive-canary", "plan.tfplan")]).unwrap();
     let mut ask = |request| session.answer(request, Vec::new()).unwrap();
     let Response::Changes(changes) = ask(Request::Changes { plan: 0 }) else { panic!("another answer") };
     let mut leaks = |reveal| {
