@@ -6,7 +6,8 @@ use petgraph::algo::kosaraju_scc;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Fold, Outline, Role};
-use super::{Cycle, Link, Node, adjacency, graph_of, in_order, sort_ids};
+use super::{Cycle, Link, Node, adjacency, graph_of, in_order};
+use crate::arrange::Arrange;
 
 /// A junction gives way to direct arrows if that adds no more of them than this.
 const MOST_EXTRA_ARROWS: usize = 6;
@@ -25,7 +26,7 @@ pub(super) fn condense(Outline { mut roles, folds, links }: Outline) -> Result<(
         (0..roles.len()).map(|id| if let Role::Folded(fold) = roles[id] { roles.len() + fold } else { id }).collect();
     let phases = phases(&units, roles.len() + folds.len(), &links, &order, &earlier);
     let mut shown: Vec<_> = (0..roles.len()).filter(|&id| roles[id] != Role::Hidden).collect();
-    sort_ids(&mut shown, &|id| (units[id], phases[id]));
+    shown.arrange_by_key(|&id| (units[id], phases[id]));
 
     let mut nodes = Vec::new();
     let mut node_of = vec![0; roles.len()];
@@ -47,7 +48,7 @@ pub(super) fn condense(Outline { mut roles, folds, links }: Outline) -> Result<(
     let between_nodes = |link: &Link| Link { from: node_of[link.from], to: node_of[link.to], ..*link };
     let mut links: Vec<_> = links.iter().map(between_nodes).filter(|link| link.from != link.to).collect();
     // Of several links between two nodes, a proven one sorts first and stays.
-    links.sort_unstable();
+    links.arrange();
     links.dedup_by_key(|link| (link.from, link.to));
     Ok((nodes, links))
 }

@@ -4,7 +4,8 @@ use fixedbitset::FixedBitSet;
 use rust_sugiyama::configure::{Config, RankingType};
 
 use super::geometry::{LAYER_PITCH, NODE_GAP, NODE_WIDTH, Point};
-use super::{Arrow, Link, adjacency, sort_ids};
+use super::{Arrow, Link, adjacency};
+use crate::arrange::Arrange;
 
 /// The library recurses along paths and across layers. Past these sizes it could overflow a worker's stack.
 const MOST_VERTICES: usize = 2500;
@@ -108,11 +109,9 @@ impl Piece {
 fn in_plain_rows(links: &[Link], layers: &[usize]) -> Vec<i32> {
     let earlier = adjacency(layers.len(), &mut links.iter().map(|link| (link.to, link.from)));
     let mut across = vec![0; layers.len()];
-    let mut places = vec![0; layers.len()];
     for mut row in adjacency(layers.len(), &mut layers.iter().copied().zip(0..)) {
-        sort_ids(&mut row, &|id| (earlier[id].first().map_or(0, |&before| places[before]), id));
+        row.arrange_by_key(|&id| earlier[id].first().map(|&before| across[before]));
         for (place, &id) in row.iter().enumerate() {
-            places[id] = place;
             across[id] = (2 * place as i32 - row.len() as i32) * (NODE_WIDTH + NODE_GAP) / 2;
         }
     }

@@ -82,8 +82,3 @@ fn adjacency(count: usize, edges: &mut dyn Iterator<Item = (usize, usize)>) -> V
     edges.for_each(|(near, far)| lists[near].push(far));
     lists
 }
-
-/// By `key`, then by id. Each closure that is sorted by would add its own copy of the sort to the page's download.
-fn sort_ids(ids: &mut [usize], key: &dyn Fn(usize) -> (usize, usize)) {
-    ids.sort_unstable_by_key(|&id| (key(id), id));
-}

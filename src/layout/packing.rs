@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{LAYER_PITCH, NODE_GAP, NODE_WIDTH, Point};
 use super::layers::{Piece, Placed};
-use super::{Arrow, Cycle, Drawing, Link, Node, adjacency, in_order, sort_ids};
+use super::{Arrow, Cycle, Drawing, Link, Node, adjacency, in_order};
+use crate::arrange::Arrange;
 
 /// The width of the whole drawing over its height, roughly that of the view.
 const ASPECT: f64 = 2.0;
@@ -17,15 +18,14 @@ pub(super) fn arrange(mut nodes: Vec<Node>, links: &[Link]) -> Result<Drawing, C
     for (_, piece) in &pieces {
         shapes.entry(piece).or_insert_with(|| piece.place());
     }
-    let placed: Vec<_> = pieces.iter().map(|(_, piece)| &shapes[piece]).collect();
-    let mut tallest_first: Vec<_> = (0..pieces.len()).collect();
-    sort_ids(&mut tallest_first, &|at| (usize::MAX - placed[at].extent.y as usize, at));
+    let mut placed: Vec<_> = pieces.iter().map(|(members, piece)| (members, &shapes[piece])).collect();
+    placed.arrange_by_key(|(_, placed)| -placed.extent.y);
 
-    let area: f64 = placed.iter().map(|placed| room(placed)).map(|room| room.x as f64 * room.y as f64).sum();
+    let area: f64 = placed.iter().map(|(_, placed)| room(placed)).map(|room| room.x as f64 * room.y as f64).sum();
     let row_width = (area * ASPECT).sqrt() as i32;
     let (mut corner, mut bottom) = (Point::default(), 0);
     let mut arrows = Vec::new();
-    for (members, placed) in tallest_first.into_iter().map(|at| (&pieces[at].0, placed[at])) {
+    for (members, placed) in placed {
         if corner.x >= row_width {
             corner = Point { x: 0, y: bottom };
         }
@@ -64,6 +64,6 @@ fn split(nodes: &[Node], links: &[Link]) -> Result<Vec<(Vec<usize>, Piece)>, Cyc
         pieces[set_of[link.from]].1.links.push(Link { from: number[link.from], to: number[link.to], ..*link });
     }
     pieces.retain(|(members, _)| !members.is_empty());
-    pieces.iter_mut().for_each(|(_, piece)| piece.links.sort_unstable());
+    pieces.iter_mut().for_each(|(_, piece)| piece.links.arrange());
     Ok(pieces)
 }
