@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::json::document;
 use super::{Part, words};
 use crate::analysis::{Finding, Severity, Verdict};
+use crate::rules;
 
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -16,10 +17,7 @@ pub fn check(parts: &[Part], source_directory: &str) -> String {
     let (mut rules, mut results) = (BTreeMap::new(), Vec::new());
     for part in parts {
         for finding in part.analysis.findings.iter().chain(&unknown_verdict(part)) {
-            rules.insert(
-                finding.rule.clone(),
-                json!({ "id": finding.rule, "shortDescription": message(&finding.title) }),
-            );
+            rules.insert(finding.rule.clone(), rule(finding));
             results.push(result(part, finding, source_directory));
         }
     }
@@ -30,6 +28,7 @@ pub fn check(parts: &[Part], source_directory: &str) -> String {
             "gap": words::gap(analysis.gap),
             "sha256": analysis.source.hash,
             "timestamp": analysis.source.timestamp,
+            "leftOut": analysis.source.left_out,
         })
     });
     document(&json!({
@@ -41,6 +40,15 @@ pub fn check(parts: &[Part], source_directory: &str) -> String {
             "properties": { "plans": plans.collect::<Vec<_>>() },
         }],
     }))
+}
+
+fn rule(finding: &Finding) -> Value {
+    let mut rule = json!({ "id": finding.rule, "shortDescription": message(&finding.title) });
+    if let Some(known) = rules::find(&finding.rule) {
+        rule["fullDescription"] = message(known.finds);
+        rule["help"] = message(known.remedy);
+    }
+    rule
 }
 
 /// An empty list of results would read as an all-clear.
