@@ -15,6 +15,7 @@ mod trial;
 pub mod words;
 
 use crate::analysis::{Analysis, Finding, Gap, Lane, Severity, Span, Timeline, Verdict};
+use crate::arrange::Arrange;
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -42,7 +43,7 @@ pub fn rank(analysis: &Analysis) -> (Verdict, Gap) {
 
 fn worst_first(parts: &[Part]) -> Vec<&Part> {
     let mut parts: Vec<&Part> = parts.iter().collect();
-    parts.sort_by_key(|part| rank(&part.analysis));
+    parts.arrange_by_key(|part| rank(&part.analysis));
     parts
 }
 
@@ -72,7 +73,7 @@ fn left_behind(analysis: &Analysis) -> Vec<String> {
 /// Operations by their start; those that never run come last.
 fn by_start(timeline: &Timeline) -> Vec<OpId> {
     let mut ids: Vec<OpId> = (0..timeline.slots.len()).collect();
-    ids.sort_by_key(|&id| timeline.slots[id].map_or((Millis::MAX, 0), |slot| (slot.start, slot.end)));
+    ids.arrange_by_key(|&id| timeline.slots[id].map_or((Millis::MAX, 0), |slot| (slot.start, slot.end)));
     ids
 }
 
