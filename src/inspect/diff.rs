@@ -1,10 +1,9 @@
 //! The attributes that differ between the two sides of a change, one line per innermost value.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Reveal, Shown};
+use crate::arrange::Arrange;
 use crate::plan::{Change, PathStep, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,15 +60,16 @@ impl Walk<'_> {
     }
 
     fn compare_fields(&mut self, old: &Value, new: &Value) {
-        let mut both = BTreeMap::new();
+        let mut all = Vec::new();
         for (side, value) in [old, new].into_iter().enumerate() {
             let Value::Object(fields) = value else { continue };
-            for (name, field) in fields {
-                both.entry(name).or_insert([&Value::Null; 2])[side] = field;
-            }
+            all.extend(fields.iter().map(|(name, field)| (name, side, field)));
         }
-        for (name, [before, after]) in both {
-            self.descend(PathStep::Name(name.clone()), before, after);
+        all.arrange_by_key(|&(name, ..)| name);
+        for same_name in all.chunk_by(|one, other| one.0 == other.0) {
+            let mut sides = [&Value::Null; 2];
+            same_name.iter().for_each(|&(_, side, field)| sides[side] = field);
+            self.descend(PathStep::Name(same_name[0].0.clone()), sides[0], sides[1]);
         }
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use diff::Line;
 pub use shown::{Reveal, Shown};
 
+use crate::arrange::Arrange;
 use crate::order::Verb;
 use crate::plan::{Action, Change, Mode, Plan, SourceLine};
 
@@ -67,7 +68,7 @@ pub fn detail(plan: &Plan, change: usize, reveal: Reveal) -> Option<Detail> {
     let change = plan.changes.get(change)?;
     let reveal = if plan.marks_all_secrets { reveal.max(Reveal::Unmarked) } else { reveal };
     let mut lines = diff::lines(change, reveal);
-    lines.sort_by_key(|line| (!line.forces_replacement, line.after == Some(Shown::Unknown)));
+    lines.arrange_by_key(|line| (!line.forces_replacement, line.after == Some(Shown::Unknown)));
     let left_out = lines.len().saturating_sub(LINE_LIMIT);
     lines.truncate(LINE_LIMIT);
 

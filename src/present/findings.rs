@@ -1,28 +1,20 @@
 //! Folding findings that tell the same story about different resources.
 
-use rustc_hash::FxHashMap;
-
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Finding};
+use crate::arrange::grouped;
 
 /// Fewer alike findings than this each keep their own card.
 const FOLD_FROM: usize = 3;
 
 /// Positions in `Analysis::findings`, one list per card, in the order of their first members.
-pub fn fold(analysis: &Analysis) -> Vec<Vec<usize>> {
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut by_story = FxHashMap::default();
-    for (position, finding) in analysis.findings.iter().enumerate() {
+pub fn fold<'a>(analysis: &'a Analysis) -> Vec<Vec<usize>> {
+    let story = |(position, finding): (usize, &'a Finding)| {
         let steps = finding.chain.iter().map(|step| &analysis.operations[step.operation]);
         let steps: Vec<_> = steps.map(|operation| (&operation.type_name, operation.verb)).collect();
-        let story = (&finding.rule, &finding.title, finding.severity as u8, finding.accepted, steps);
-        let group = *by_story.entry(story).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[group].push(position);
-    }
+        ((&finding.title, finding.severity, finding.accepted, steps), position)
+    };
     let mut cards = Vec::new();
-    for group in groups {
+    for (_, group) in grouped(analysis.findings.iter().enumerate().map(story)) {
         if group.len() >= FOLD_FROM {
             cards.push(group);
         } else {

@@ -1,8 +1,7 @@
 //! Where the nodes of the traffic map go: one column per hop of a request, one row per branch.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::analysis::{Analysis, MapNode, NodeKind};
+use crate::arrange::{Arrange, distinct};
 
 /// A column shows at most this many nodes, those that the apply touches first.
 pub const COLUMN_LIMIT: usize = 12;
@@ -40,14 +39,13 @@ impl Layout {
 
     pub fn of(analysis: &Analysis, entry_points: Vec<usize>) -> Self {
         let map = &analysis.map;
-        let links: BTreeSet<usize> =
-            entry_points.iter().flat_map(|&entry| analysis.entry_points[entry].links.iter().copied()).collect();
+        let links = distinct(entry_points.iter().flat_map(|&entry| analysis.entry_points[entry].links.iter().copied()));
         let ends: Vec<_> = links.iter().map(|&link| (map.links[link].from, map.links[link].to)).collect();
         let mut columns = columns(&map.nodes, &ends);
 
         let mut left_out = 0;
         for column in &mut columns {
-            column.sort_by_key(|&node| (!is_touched(&map.nodes[node]), &map.nodes[node].address, node));
+            column.arrange_by_key(|&node| (!is_touched(&map.nodes[node]), &map.nodes[node].address, node));
             left_out += column.len().saturating_sub(COLUMN_LIMIT);
             column.truncate(COLUMN_LIMIT);
         }
@@ -56,7 +54,7 @@ impl Layout {
         let mut nodes: Vec<Placed> = Vec::new();
         for (column, members) in columns.iter_mut().enumerate() {
             // Following the parents keeps links from crossing; among siblings the old object goes above the new.
-            members.sort_by_cached_key(|&node| {
+            members.arrange_by_key(|&node| {
                 let parents = nodes.iter().filter(|parent| ends.contains(&(parent.node, node)));
                 let (sum, count) = parents.fold((0.0, 0.0), |(sum, count), parent| (sum + parent.row, count + 1.0));
                 ((sum * 100.0 / f64::max(count, 1.0)) as usize, map.nodes[node].created_by.is_some())
@@ -65,7 +63,7 @@ impl Layout {
             let place = |(index, &node)| Placed { node, column, row: (index as f64 + 0.5) * pitch - 0.5 };
             nodes.extend(members.iter().enumerate().map(place));
         }
-        Self { entry_points, nodes, links: links.into_iter().collect(), columns: columns.len(), rows, left_out }
+        Self { entry_points, nodes, links, columns: columns.len(), rows, left_out }
     }
 
     pub fn place(&self, node: usize) -> Option<Placed> {
@@ -79,17 +77,15 @@ fn is_touched(node: &MapNode) -> bool {
 
 /// Nodes of a kind share a column, unless a link between them pushes one further along.
 fn columns(nodes: &[MapNode], ends: &[(usize, usize)]) -> Vec<Vec<usize>> {
-    let mut depths: BTreeMap<usize, usize> =
-        ends.iter().flat_map(|&(from, to)| [from, to]).map(|node| (node, nodes[node].kind as usize)).collect();
+    let mut depths: Vec<usize> = nodes.iter().map(|node| node.kind as usize).collect();
     for _ in 0..MOST_COLUMNS {
-        for (from, to) in ends {
-            let least = (depths[from] + 1).min(MOST_COLUMNS);
-            depths.entry(*to).and_modify(|depth| *depth = least.max(*depth));
+        for &(from, to) in ends {
+            depths[to] = depths[to].max((depths[from] + 1).min(MOST_COLUMNS));
         }
     }
     let mut columns = vec![Vec::new(); MOST_COLUMNS + 2];
-    for (node, depth) in depths {
-        columns[if nodes[node].kind == NodeKind::Backend { MOST_COLUMNS + 1 } else { depth }].push(node);
+    for node in distinct(ends.iter().flat_map(|&(from, to)| [from, to])) {
+        columns[if nodes[node].kind == NodeKind::Backend { MOST_COLUMNS + 1 } else { depths[node] }].push(node);
     }
     columns.retain(|column| !column.is_empty());
     columns

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::analysis::Analysis;
+use crate::arrange::Arrange;
 use crate::order::{OpId, Reason, Wait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +48,7 @@ pub fn neighbours(analysis: &Analysis, operation: OpId, side: Side) -> Vec<Neigh
             }
         }
     }
-    found.sort_unstable_by_key(|found| (found.wait.reason as u8, found.wait.assumed, found.operation));
+    found.arrange_by_key(|found| (found.wait.reason as u8, found.wait.assumed, found.operation));
     found
 }
 

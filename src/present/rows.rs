@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use crate::analysis::{Analysis, OperationView, Timeline};
+use crate::arrange::{Arrange, grouped};
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -45,7 +44,7 @@ impl Rows {
         let operations = &analysis.operations;
         let start = |id: OpId| timeline.slots[id].map_or(Millis::MAX, |slot| slot.start);
         let mut kept: Vec<OpId> = (0..operations.len()).filter(|&id| keep(id, &operations[id])).collect();
-        kept.sort_by_key(|&id| start(id));
+        kept.arrange_by_key(|&id| start(id));
 
         let mut rows = Vec::with_capacity(kept.len());
         match folded.filter(|_| operations.iter().any(|operation| !operation.module.is_empty())) {
@@ -75,21 +74,8 @@ impl Rows {
 
 /// Modules in the order of their first operation, with those of one top-level module kept together.
 fn by_module(operations: &[OperationView], ordered: &[OpId]) -> Vec<Vec<OpId>> {
-    let mut families: Vec<Vec<Vec<OpId>>> = Vec::new();
-    let mut family_of = FxHashMap::default();
-    let mut member_of = FxHashMap::default();
-    for &id in ordered {
-        let module = operations[id].module.as_str();
-        let top = module.split_once(".module.").map_or(module, |(top, _)| top);
-        let family = *family_of.entry(top).or_insert_with(|| {
-            families.push(Vec::new());
-            families.len() - 1
-        });
-        let member = *member_of.entry(module).or_insert_with(|| {
-            families[family].push(Vec::new());
-            families[family].len() - 1
-        });
-        families[family][member].push(id);
-    }
-    families.into_iter().flatten().collect()
+    let modules = grouped(ordered.iter().map(|&id| (operations[id].module.as_str(), id)));
+    let top = |module| str::split_once(module, ".module.").map_or(module, |(top, _)| top);
+    let families = grouped(modules.into_iter().map(|(module, members)| (top(module), members)));
+    families.into_iter().flat_map(|(_, family)| family).collect()
 }

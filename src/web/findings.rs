@@ -11,10 +11,12 @@ use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 use crate::acceptance::acceptance;
 use crate::review::Review;
 use crate::what_if::preview_button;
-use crate::widgets::{aria, breakable, code_block, prose, prose_within, source_line};
+use crate::widgets::{aria, breakable, code_block, disclosure, prose, prose_within, source_line};
 
-/// Long lists of sentences show this many, and say how many more there are.
-const SENTENCE_LIMIT: usize = 12;
+/// Long lists of sentences show this many until the rest is asked for.
+const SENTENCES_SHOWN: usize = 3;
+/// Longer code starts closed, so that every fix is in sight.
+const OPEN_CODE_LINES: usize = 5;
 const CARD_BATCH: usize = 30;
 
 #[component]
@@ -58,10 +60,16 @@ fn cards(review: Review) -> AnyView {
 }
 
 pub fn sentences(all: &[String]) -> AnyView {
-    let items = all.iter().take(SENTENCE_LIMIT).map(|text| view! { <li>{prose(text)}</li> }).collect::<Vec<_>>();
-    let more =
-        (all.len() > SENTENCE_LIMIT).then(|| view! { <li>{format!("And {} more.", all.len() - SENTENCE_LIMIT)}</li> });
-    view! { <ul class="sentences">{items}{more}</ul> }.into_any()
+    let list = |some: &[String]| {
+        let items: Vec<_> = some.iter().map(|text| view! { <li>{prose(text)}</li> }).collect();
+        view! { <ul class="sentences">{items}</ul> }.into_any()
+    };
+    let (first, rest) = all.split_at(if all.len() > SENTENCES_SHOWN + 1 { SENTENCES_SHOWN } else { all.len() });
+    let more = (!rest.is_empty()).then(|| {
+        let rest = rest.to_vec();
+        disclosure(format!("{} more", rest.len()), move || list(&rest))
+    });
+    view! { {list(first)}{more} }.into_any()
 }
 
 /// One card for one finding, or for many alike, of which it shows one at a time.
@@ -155,7 +163,7 @@ fn details(review: Review, finding: &Finding) -> AnyView {
             <div class="fix">
                 <p>{prose_within(&fix.text, module)}</p>
                 {preview_button(review.app, fix.create_before_destroy.clone())}
-                {fix.code.clone().map(code_block)}
+                {fix.code.clone().map(fix_code)}
             </div>
         }
     };
@@ -168,4 +176,11 @@ fn details(review: Review, finding: &Finding) -> AnyView {
         <div class="acceptance">{(!review.is_shared()).then(|| acceptance(review.app, finding))}</div>
     }
     .into_any()
+}
+
+fn fix_code(code: String) -> AnyView {
+    if code.lines().count() <= OPEN_CODE_LINES {
+        return code_block(code);
+    }
+    disclosure("Show the code".to_owned(), move || code_block(code.clone()))
 }

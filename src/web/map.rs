@@ -18,7 +18,7 @@ pub fn TrafficMap(review: Review) -> impl IntoView {
     if review.analysis().entry_points.is_empty() {
         return view! {
             <p class="empty-view">
-                "plangap recognises no entry point in this plan, so it says nothing about traffic. "
+                "There is no route to draw: plangap follows traffic through AWS only. "
                 "The timeline shows the order of the steps, and how long each replaced resource is absent."
             </p>
         }

@@ -49,8 +49,8 @@ pub fn Welcome(app: App) -> impl IntoView {
                 "Give plangap a Terraform or OpenTofu plan, and see if traffic drops, for how long, why, and what prevents it."
             </p>
             <p class="lead">
-                "Make one with " <code>"terraform plan -out=plan.tfplan"</code> ". The output of "
-                <code>"terraform show -json"</code> " works too."
+                "Make one with " <code>"terraform plan -out=plan.tfplan"</code> ", or as JSON with "
+                <code>"terraform show -json plan.tfplan"</code> "."
             </p>
             <div class="drop-target">
                 <div class="motif" aria-hidden="true"><i></i><i></i><i></i></div>

@@ -96,6 +96,14 @@ pub fn copy_button(class: &'static str, label: &'static str, text: String) -> An
     view! { <button class=class on:click=copy>{move || shown.get()}</button> }.into_any()
 }
 
+/// A closed section, whose contents are drawn once it is opened.
+pub fn disclosure(title: String, contents: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    let opened = RwSignal::new(false);
+    let open = move |_| opened.maybe_update(|opened| !std::mem::replace(opened, true));
+    view! { <details on:toggle=open><summary>{title}</summary>{move || opened.get().then(&contents)}</details> }
+        .into_any()
+}
+
 /// A `<select>` of labels, chosen by position.
 pub fn choice(name: &'static str, labels: Vec<String>, chosen: Signal<usize>, choose: Callback<usize>) -> AnyView {
     let option = |(index, label): (usize, String)| {

@@ -1,11 +1,10 @@
 //! Which operations the timeline lists.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use plangap::analysis::{Fate, OperationView};
 use plangap::order::{OpId, Verb};
 use plangap::present::rows::{Rows, matches};
+use rustc_hash::FxHashSet;
 
 use crate::review::Review;
 
@@ -31,14 +30,14 @@ pub const FILTERS: [(Filter, &str); 8] = [
     (Filter::Failing, "Failing"),
 ];
 
-pub fn rows(review: Review, critical: Memo<BTreeSet<OpId>>) -> Memo<Rows> {
+pub fn rows(review: Review, critical: Memo<FxHashSet<OpId>>) -> Memo<Rows> {
     let app = review.app;
     Memo::new(move |_| {
         let (filter, search) = (app.filter.get(), app.search.get());
         let listed = match filter {
             Filter::Chain => review.chain.get().into_iter().collect(),
             Filter::CriticalPath => critical.get(),
-            _ => BTreeSet::new(),
+            _ => FxHashSet::default(),
         };
         let keep = |id: OpId, operation: &OperationView| {
             let passes = match filter {

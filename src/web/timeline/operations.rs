@@ -1,7 +1,5 @@
 //! A row per operation, under a row per module.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use plangap::analysis::{Analysis, Fate, Timeline};
 use plangap::order::OpId;
@@ -9,6 +7,7 @@ use plangap::present::names::short_name;
 use plangap::present::rows::{Row, Rows};
 use plangap::present::steps::{absent_from, deposed_from};
 use plangap::report::words::{self, length};
+use rustc_hash::FxHashSet;
 
 use super::mark;
 use crate::review::Review;
@@ -18,7 +17,7 @@ use crate::widgets::{aria, tail, verb_sign};
 const ROW_HEIGHT: f64 = 24.0;
 
 #[component]
-pub fn Operations(review: Review, rows: Memo<Rows>, critical: Memo<BTreeSet<OpId>>) -> impl IntoView {
+pub fn Operations(review: Review, rows: Memo<Rows>, critical: Memo<FxHashSet<OpId>>) -> impl IntoView {
     let count = Memo::new(move |_| rows.read().rows.len());
     // Folding a module moves the rows, but only a new selection or a new filter should scroll them.
     let reveal = Signal::derive(move || {

@@ -24,6 +24,7 @@ pub fn scrub(review: Review, event: &PointerEvent) {
 #[component]
 pub fn Ruler(review: Review, ticks: Memo<Vec<Millis>>, track: NodeRef<Div>) -> impl IntoView {
     let label = |time: Millis| mark("tick", "", time as f64, time as f64, clock(time));
+    let lanes = review.analysis().entry_points.len();
     let grouped = review.app.group_by_module;
     let has_modules = review.analysis().operations.iter().any(|operation| !operation.module.is_empty());
     view! {
@@ -37,6 +38,7 @@ pub fn Ruler(review: Review, ticks: Memo<Vec<Millis>>, track: NodeRef<Div>) -> i
                 >
                     "Group by module"
                 </button>
+                <span class="count clip muted">{(lanes > 1).then(|| words::count(lanes, "entry point"))}</span>
             </div>
             <div
                 class="track"
