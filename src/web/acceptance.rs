@@ -11,7 +11,9 @@ pub fn acceptance(app: App, finding: &Finding) -> Option<AnyView> {
     let acceptance = Acceptance { rule: finding.rule.clone(), address: address.clone() };
     if !finding.accepted {
         let accept = move |_| app.adjust(|options| options.accepted.push(acceptance.clone()));
-        return Some(view! { <button class="small quiet" on:click=accept>"Accept this risk"</button> }.into_any());
+        return Some(
+            view! { <button id="accept" class="small quiet" on:click=accept>"Accept this risk"</button> }.into_any(),
+        );
     }
     let finding = finding.clone();
     let undo = move |_| app.adjust(|options| options.accepted.retain(|own| !own.covers(&finding)));
@@ -19,7 +21,7 @@ pub fn acceptance(app: App, finding: &Finding) -> Option<AnyView> {
         <h3>"Accepted"</h3>
         <p>"It stays in the verdict. To keep it from failing the check in CI, give the check this option:"</p>
         {code_block(flag(&acceptance))}
-        <button class="small" on:click=undo>"Take it back"</button>
+        <button id="accept" class="small" on:click=undo>"Take it back"</button>
     };
     Some(view.into_any())
 }

@@ -17,6 +17,7 @@ use crate::position::Position;
 use crate::review::Review;
 use crate::timeline::Filter;
 use crate::views::Tab;
+use crate::what_if::END_PREVIEW;
 use crate::widgets::focus;
 
 /// An answer from the worker; none until it has come.
@@ -148,10 +149,9 @@ impl App {
         self.options.set(answer.options);
         self.baseline.set(answer.baseline.map(Arc::new));
         self.review.set(Some(Review::new(self, answer.analysis, position)));
-        // The views are drawn afresh, and the field that asked for this should keep the keyboard.
-        if let Some(focused) = document().active_element().map(|element| element.id()) {
-            request_animation_frame(move || focus(&focused));
-        }
+        // The views are drawn afresh. The field that asked for this keeps the keyboard; a preview is scrolled to.
+        let focused = document().active_element().map(|element| element.id()).filter(|id| !id.is_empty());
+        request_animation_frame(move || focus(focused.as_deref().unwrap_or(END_PREVIEW)));
     }
 
     /// A request that may take a while, which the user sees and can cancel. Its failure is shown.

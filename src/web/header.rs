@@ -20,7 +20,7 @@ pub fn Header(app: App) -> impl IntoView {
         <header>
             <span class="brand"><img src="icon.svg" alt="" width="20" height="20" />"plangap"</span>
             <span class="file clip" title=move || app.title.get()>{move || app.title.get()}</span>
-            <span class="facts clip muted">{move || app.review.get().map(|review| facts(&review.analysis()))}</span>
+            <span class="facts muted">{move || app.review.get().map(|review| facts(&review.analysis()))}</span>
             <div class="buttons">
                 <button class="quiet wide-only" hidden=is_empty on:click=|_| show_dialog(EXAMPLES_DIALOG)>"Examples"</button>
                 <button hidden=is_empty on:click=|_| pick_files()>"Open…"</button>

@@ -15,7 +15,8 @@ pub fn PlanPicker(app: App) -> impl IntoView {
         app.plan.get()
     });
     let picker = move |plans: Vec<PlanChoice>| {
-        let labels = plans.iter().map(|plan| format!("{}: {}", outcome(plan), plan.label)).collect();
+        let labels =
+            (1..).zip(&plans).map(|(number, plan)| format!("{number}. {}: {}", plan.label, outcome(plan))).collect();
         view! {
             <section class="strip" aria-label="Plans">
                 {choice("Plan", labels, chosen, Callback::new(move |plan| app.choose_plan(plan)))}

@@ -83,15 +83,24 @@ pub fn ShareButtons(app: App) -> impl IntoView {
     }
 }
 
+/// What the receiver will not see.
+fn omissions(sharing: Sharing) -> Option<AnyView> {
+    let others =
+        (sharing.app.plans.read_untracked().len() > 1).then(|| "It covers only the plan on screen.".to_owned());
+    let cut = sharing.made.read_untracked().as_ref()?.left_out.clone();
+    let cut = cut.map(|sentence| sentence + " The snapshot file is not cut.");
+    let sentences: Vec<_> = others.into_iter().chain(cut).collect();
+    (!sentences.is_empty()).then(|| prose(&sentences.join(" ")))
+}
+
 fn receipt(sharing: Sharing, what: Copyable) -> AnyView {
-    let left_out = sharing.made.read_untracked().as_ref().and_then(|made| made.left_out.clone());
     let look = move |_| {
         sharing.copied.set(None);
         show_dialog(SHARE_DIALOG);
     };
     view! {
         <div class="receipt">
-            <p><strong>{if what == Copyable::Link { "Link copied. " } else { "Comment copied. " }}</strong>{left_out}</p>
+            <p><strong>{if what == Copyable::Link { "Link copied. " } else { "Comment copied. " }}</strong>{omissions(sharing)}</p>
             <button on:click=look>"See what it holds"</button>
             <button class="quiet icon" aria-label="Dismiss" on:click=move |_| sharing.copied.set(None)>"✕"</button>
         </div>
@@ -131,9 +140,7 @@ fn results(sharing: Sharing, made: &Shareables) -> AnyView {
             sharing.app.error.set(Some("This browser could not save the file.".to_owned()));
         }
     };
-    let left_out = made.left_out.as_ref().map(|sentence| {
-        view! { <p class="callout" data-tone="warn">{prose(sentence)}" The snapshot file has everything."</p> }
-    });
+    let left_out = omissions(sharing).map(|text| view! { <p class="callout" data-tone="warn">{text}</p> });
     let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     let section = |title: &'static str, text: &str| {
         view! { <details><summary>{title}</summary><pre tabindex="0">{text.to_owned()}</pre></details> }
@@ -147,13 +154,13 @@ fn results(sharing: Sharing, made: &Shareables) -> AnyView {
             "This page is served by your own computer. Others can paste the link into any copy of plangap."
         </p>
         {left_out}
-        {section("Exactly what the link holds", &made.contents)}
-        {section("The comment, as Markdown", &made.comment)}
         <div class="buttons">
             {copy_button("primary", "Copy link", made.link.clone())}
             {copy_button("", "Copy PR comment", made.comment.clone())}
             <button on:click=save>"Save snapshot file"</button>
         </div>
+        {section("Exactly what the link holds", &made.contents)}
+        {section("The comment, as Markdown", &made.comment)}
     }
     .into_any()
 }

@@ -18,24 +18,24 @@ pub fn VirtualList(
     label: &'static str,
     row_height: f64,
     count: Signal<usize>,
-    /// Rows to scroll into view whenever they change.
+    /// Rows to scroll into view whenever they or the list's height change.
     reveal: Signal<Option<RangeInclusive<usize>>>,
     /// It is redrawn when a signal that it reads changes, and may then be asked for a row past the end.
     row: Callback<usize, Option<AnyView>>,
 ) -> impl IntoView {
     let scroller = NodeRef::<Div>::new();
     let size = size_of(scroller);
+    let height = Memo::new(move |_| size.get().height);
     let top = RwSignal::new(0.0);
     let visible = Memo::new(move |_| {
-        let height = Some(size.get().height).filter(|&height| height > 0.0).unwrap_or(FIRST_HEIGHT);
+        let height = if height.get() > 0.0 { height.get() } else { FIRST_HEIGHT };
         let end = (((top.get() + height) / row_height) as usize + SPARE_ROWS).min(count.get());
         ((top.get() / row_height) as usize).saturating_sub(SPARE_ROWS).min(end)..end
     });
-    let is_measured = Memo::new(move |_| size.get().height > 0.0);
     Effect::new(move || {
-        let (Some(rows), Some(scroller), true) = (reveal.get(), scroller.get(), is_measured.get()) else { return };
+        let (Some(rows), Some(scroller), true) = (reveal.get(), scroller.get(), height.get() > 0.0) else { return };
         let (first, last) = (*rows.start() as f64, *rows.end() as f64);
-        let (shown, room) = (f64::from(scroller.scroll_top()) / row_height, size.get_untracked().height / row_height);
+        let (shown, room) = (f64::from(scroller.scroll_top()) / row_height, height.get() / row_height);
         if first < shown || last + 1.0 > shown + room {
             // In the middle if they fit, else from the first.
             let spare = ((room - (last + 1.0 - first)) / 2.0).floor().max(0.0);

@@ -10,6 +10,8 @@ use crate::review::Review;
 use crate::verdict::badge;
 use crate::widgets::prose;
 
+pub const END_PREVIEW: &str = "end-preview";
+
 pub fn preview_button(app: App, resources: Vec<String>) -> Option<AnyView> {
     let current = app.options.get_untracked().create_before_destroy;
     let new: Vec<_> = resources.into_iter().filter(|resource| !current.contains(resource)).collect();
@@ -39,7 +41,7 @@ pub fn WhatIfBar(review: Review) -> impl IntoView {
         <section class="what-if" aria-label="Preview">
             <div class="what">
                 <p><strong>"Preview, not the plan as it stands: "</strong>{prose(&trial)}</p>
-                <button on:click=end>"Back to the plan"</button>
+                <button id=END_PREVIEW on:click=end>"Back to the plan"</button>
             </div>
             <dl>
                 {outcome("Before", &before, "Goes away", &after)}

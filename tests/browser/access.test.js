@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { DESKTOP, PHONE, STORY, corpus, made, open, pageTests } from "./support/site.js";
+import { DESKTOP, PHONE, STORY, corpus, made, open, pageTests, press } from "./support/site.js";
 
 const test = pageTests();
 
@@ -25,6 +25,13 @@ for (const [name, settings] of [
       await settle(page);
       await assertAccessible(page, await tab.innerText());
     }
+    await press(page, "Share…");
+    await page.getByText("Exactly what the link holds").click();
+    await assertAccessible(page, "the sharing dialog");
+    await press(page, "Close");
+    await press(page, "Preview create_before_destroy");
+    await page.getByLabel("Preview").waitFor();
+    await assertAccessible(page, "a preview");
     await open(page, corpus("aws/target-group-destroy-first-stuck"));
     await open(page, made("notes.txt", "not a plan"));
     await page.keyboard.press("1");

@@ -8,6 +8,7 @@ test("a preview shows before and after, and ends", async (page) => {
   await press(page, "Preview create_before_destroy");
   assert.match(await page.getByLabel("Preview").innerText(), /Goes away: Traffic gap[^]*New: Unready cutover/);
   assert.equal(await gap(page), "none");
+  await page.locator("#end-preview:focus").waitFor();
   assert.equal(await page.locator(".lane .span[data-kind=unready]").count(), 1);
   await press(page, "Back to the plan");
   await settled(page);
