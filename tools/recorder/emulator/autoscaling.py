@@ -83,6 +83,15 @@ def update_attached_target_groups(self: Any, old: Original, name: str) -> None:
 
 
 @patch(AutoScalingBackend)
+def update_attached_elbs(self: Any, old: Original, name: str) -> None:
+    """moto would also deregister the instances of other groups."""
+    group = self.autoscaling_groups[name]
+    for elb in filter(None, map(self.elb_backend.load_balancers.get, group.load_balancer_names)):
+        new = {state.instance.id for state in group.active_instances()} - set(elb.instance_ids)
+        self.elb_backend.register_instances(elb.name, new, from_autoscaling=True)
+
+
+@patch(AutoScalingBackend)
 def attach_load_balancer_target_groups(self: Any, old: Original, name: str, arns: list[str]) -> None:
     begin(name, arns, "Adding")
     old(self, name, arns)

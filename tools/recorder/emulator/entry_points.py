@@ -62,7 +62,7 @@ def balancer_entries(lb: Any) -> dict[str, Reach]:
 def dns_entries(by_address: dict[str, Reach]) -> dict[str, Reach]:
     by_name = defaultdict(list)
     for zone in backend("route53", "aws").zones.values():
-        for record in (r for r in zone.rrsets if r.type_ in ("A", "AAAA", "CNAME")):
+        for record in (r for r in zone.rrsets if r.type in ("A", "AAAA", "CNAME")):
             by_name[record.name.rstrip(".")].append(record)
     found = {}
     for name, records in by_name.items():
