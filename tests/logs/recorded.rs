@@ -65,6 +65,8 @@ fn rebuilt_times_stay_near_the_true_ones() {
         let json = text(&case, log);
         let lines = json.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let human: String = lines.map(|line| format!("{}\n", line["@message"].as_str().unwrap())).collect();
+        // Only a deferred read is worded differently in the two logs.
+        let human = human.replace(": Refreshing...", ": Reading...").replace(": Refresh complete", ": Read complete");
         let (stamped, rebuilt) = (only_log(&json), only_log(&human));
         assert!(!stamped.rebuilt || stamped.steps.is_empty(), "{case}");
         assert_eq!(stamped.steps.len(), rebuilt.steps.len(), "{case}");

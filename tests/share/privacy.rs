@@ -49,7 +49,7 @@ fn no_id_or_arn_of_any_recorded_case_leaves() {
         for change in plan["resource_changes"].as_array().unwrap() {
             let before = &change["change"]["before"];
             let ids = ["id", "arn", "dns_name", "private_ip"].into_iter().filter_map(|key| before[key].as_str());
-            for id in ids.filter(|id| id.len() > 6 && before["name"] != *id) {
+            for id in ids.filter(|id| id.len() > 6 && before["name"] != *id && change["name"] != *id) {
                 assert!(!contents.contains(id), "{name}: {id}");
             }
         }

@@ -1,0 +1,58 @@
+resource "aws_lb_target_group" "web" {
+  name     = "web-r2"
+  port     = 8080
+  protocol = "HTTP"
+  vpc_id   = aws_vpc.main.id
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+resource "aws_autoscaling_group" "web" {
+  name                      = "web-r2"
+  min_size                  = 2
+  max_size                  = 4
+  vpc_zone_identifier       = aws_subnet.app[*].id
+  target_group_arns         = [aws_lb_target_group.web.arn]
+  min_elb_capacity          = 2
+  wait_for_capacity_timeout = "20s"
+
+  launch_template {
+    id      = aws_launch_template.app.id
+    version = "$Latest"
+  }
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+resource "aws_lb_listener" "http" {
+  load_balancer_arn = aws_lb.front.arn
+  port              = 80
+  protocol          = "HTTP"
+
+  default_action {
+    type             = "forward"
+    target_group_arn = aws_lb_target_group.web.arn
+  }
+
+  depends_on = [aws_autoscaling_group.web]
+}
+
+resource "aws_lb_listener_rule" "warmup" {
+  listener_arn = aws_lb_listener.http.arn
+  priority     = 900
+
+  action {
+    type             = "forward"
+    target_group_arn = aws_lb_target_group.web.arn
+  }
+
+  condition {
+    host_header {
+      values = ["warmup.invalid"]
+    }
+  }
+}
