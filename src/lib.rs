@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod arrange;
 pub mod case;
+pub mod cloudformation;
 pub mod engine;
 pub mod input;
 pub mod inspect;

@@ -1,11 +1,13 @@
 //! The one way from files to an [`Analysis`], for the page and the command line.
 
 mod sharing;
+mod stacks;
 
 use sha2::{Digest, Sha256};
 pub use sharing::Shareables;
 
 use crate::analysis::{Analysis, Options};
+use crate::cloudformation::{Arrangement, Given};
 use crate::engine;
 use crate::input::{self, Document};
 use crate::logs::{self, Evidence};
@@ -76,12 +78,17 @@ pub enum Error {
 impl Case {
     /// Holds at least one plan on success.
     pub fn open(files: Vec<File>) -> Result<Self, Error> {
-        Self::open_hashed(hashed(files))
+        Self::open_arranged(files, Arrangement::Guessed)
     }
 
-    /// Like `open`, for a caller that has a quicker way to each file's [`File::hash`].
-    pub fn open_hashed(files: Vec<(Vec<u8>, File)>) -> Result<Self, Error> {
-        let mut case = Self::read_hashed(files)?;
+    /// The same, with a say in which of the CloudFormation templates among the files is the old one.
+    pub fn open_arranged(files: Vec<File>, arrangement: Arrangement) -> Result<Self, Error> {
+        Self::open_hashed(hashed(files), arrangement)
+    }
+
+    /// Like that, for a caller that has a quicker way to each file's [`File::hash`].
+    pub fn open_hashed(files: Vec<(Vec<u8>, File)>, arrangement: Arrangement) -> Result<Self, Error> {
+        let mut case = Self::read_hashed(files, arrangement)?;
         if case.entries.iter().any(|entry| matches!(entry.content, Content::Plan(..))) {
             case.entries.retain(|entry| !matches!(entry.content, Content::Log(..)));
         }
@@ -94,19 +101,30 @@ impl Case {
 
     /// Reads the files, which need not hold a plan.
     pub fn read(files: Vec<File>) -> Result<Self, Error> {
-        Self::read_hashed(hashed(files))
+        Self::read_hashed(hashed(files), Arrangement::Guessed)
     }
 
-    fn read_hashed(files: Vec<(Vec<u8>, File)>) -> Result<Self, Error> {
+    fn read_hashed(files: Vec<(Vec<u8>, File)>, arrangement: Arrangement) -> Result<Self, Error> {
         let mut case = Self { entries: Vec::new(), evidence: Evidence::default() };
+        let mut stack_parts = Vec::new();
         for (hash, file) in files {
-            if Snapshot::recognises(&file.bytes) { case.add_snapshot(file) } else { case.add_documents(file, &hash) }?;
+            if Snapshot::recognises(&file.bytes) {
+                case.add_snapshot(file)
+            } else {
+                case.add_documents(file, &hash, &mut stack_parts)
+            }?;
         }
+        case.add_stacks(stack_parts, arrangement)?;
         case.evidence.learn();
         Ok(case)
     }
 
-    fn add_documents(&mut self, File { name, bytes }: File, hash: &[u8]) -> Result<(), Error> {
+    fn add_documents(
+        &mut self,
+        File { name, bytes }: File,
+        hash: &[u8],
+        stack_parts: &mut Vec<(Given, String)>,
+    ) -> Result<(), Error> {
         let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
         let documents = input::read(bytes).map_err(|cause| Error::Unreadable { name: name.clone(), cause })?;
         let logs = documents.iter().filter(|document| matches!(document, Document::Log(_))).count();
@@ -117,6 +135,7 @@ impl Case {
                 if index < plans { ("plan", index, plans) } else { ("apply", index - plans, logs) };
             let name = if count == 1 { name.clone() } else { format!("{name} ({kind} {} of {count})", index + 1) };
             match document {
+                Document::Stack(document) => stack_parts.push((Given { name, document }, hash.clone())),
                 Document::Plan(plan) => {
                     self.entries.push(Entry { name, content: Content::Plan(Box::new(plan), hash.clone()) });
                 }

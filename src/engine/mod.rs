@@ -1,6 +1,7 @@
 //! Runs the stages in order and gathers their results into an [`Analysis`].
 
 mod actual;
+mod dialect;
 mod hidden_flags;
 mod map;
 mod operations;
@@ -78,6 +79,7 @@ pub fn analyse_with(plan: &Plan, options: &Options, evidence: &Evidence) -> Resu
         parallelism: options.parallelism,
     };
     actual::add(&mut analysis, &study, &trial, &map);
+    dialect::reword(&mut analysis);
     analysis.accept(&options.accepted);
     Ok(analysis)
 }

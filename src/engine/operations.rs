@@ -48,6 +48,11 @@ fn deposes(graph: &ApplyGraph, operation: &Operation) -> bool {
 /// The destroys of deposed objects that do not succeed.
 pub fn left_behind(context: &Context) -> Vec<OpId> {
     let Context { graph, outcomes, .. } = context;
+    if context.plan.tool.updates_stacks() {
+        // A rollback takes back all that was made, so only a delete that fails leaves something.
+        let is_orphaned = |&id: &OpId| outcomes.of(id) == Outcome::Fails && outcomes.lets_on(id);
+        return (0..graph.operations().len()).filter(is_orphaned).collect();
+    }
     let is_deposed = |id: OpId| {
         let operation = &graph.operations()[id];
         let is_succeeded = partner(graph, operation).is_some_and(|create| outcomes.succeeds(create));

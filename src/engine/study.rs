@@ -33,7 +33,12 @@ pub struct Trial {
 impl<'a> Study<'a> {
     pub fn new(plan: &'a Plan, options: &'a Options, evidence: &'a Evidence) -> Self {
         let topology = providers::survey(plan);
-        Self { plan, options, evidence, entries: traffic::find_entries(plan, &topology), topology }
+        let entries = if plan.hides_routes { Vec::new() } else { traffic::find_entries(plan, &topology) };
+        Self { plan, options, evidence, entries, topology }
+    }
+
+    pub fn parallelism(&self) -> usize {
+        if self.plan.tool.updates_stacks() { self.plan.changes.len().max(1) } else { self.options.parallelism }
     }
 
     pub fn trial(&self, settings: &Settings) -> Result<Trial, Error> {
@@ -46,7 +51,7 @@ impl<'a> Study<'a> {
         };
         let mut estimates: Vec<_> = graph.operations().iter().map(estimate).collect();
         let chosen_failure = options.fail_step.as_ref().map(|name| self.find_step(&graph, name)).transpose()?;
-        let parallelism = options.parallelism;
+        let parallelism = self.parallelism();
         let outcomes = Outcomes::decide(&outcome::Inputs {
             plan,
             topology,
@@ -130,7 +135,14 @@ impl<'a> Study<'a> {
         const LISTED: usize = 12;
         let mut seen = rustc_hash::FxHashSet::default();
         let mut of_links = self.topology.assumptions.iter().filter(|sentence| seen.insert(*sentence));
-        let mut all: Vec<_> = trial.graph.assumptions().iter().chain(of_links.by_ref().take(LISTED)).cloned().collect();
+        let mut all: Vec<_> = self
+            .plan
+            .assumptions
+            .iter()
+            .chain(trial.graph.assumptions())
+            .chain(of_links.by_ref().take(LISTED))
+            .cloned()
+            .collect();
         match of_links.count() {
             0 => {}
             more => all.push(format!("Like assumptions were made about {more} more links.")),

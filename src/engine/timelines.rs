@@ -58,8 +58,8 @@ fn run(study: &Study, trial: &Trial, gates: &[&Gate]) -> Timeline {
         .estimates
         .iter()
         .enumerate()
-        .map(|(id, estimate)| Job { length: estimate.length, succeeds: trial.outcomes.succeeds(id) });
-    let slots = schedule::run(&trial.graph, &jobs.collect::<Vec<_>>(), study.options.parallelism, gates);
+        .map(|(id, estimate)| Job { length: estimate.length, succeeds: trial.outcomes.lets_on(id) });
+    let slots = schedule::run(&trial.graph, &jobs.collect::<Vec<_>>(), study.parallelism(), gates);
     let replay = replay(study, trial, &slots);
     let lanes = study
         .entries

@@ -21,7 +21,7 @@ pub fn conclude(context: &Context, findings: &[Finding]) -> Conclusion {
     let worry = findings.first().filter(|finding| finding.severity != Severity::Note);
     let (verdict, headline) = if let Some(headline) = outage(context, findings) {
         (Verdict::Outage, headline)
-    } else if let Some(refusal) = context.outcomes.refusals.first().filter(|refusal| refusal.sure) {
+    } else if let Some(refusal) = context.outcomes.failure() {
         (Verdict::ApplyFails, format!("The apply fails at {}.", context.step(refusal.operation)))
     } else if !unknowns.is_empty() {
         (Verdict::Unknown, "plangap cannot tell whether traffic will drop.".into())
@@ -58,6 +58,9 @@ fn outage(context: &Context, findings: &[Finding]) -> Option<String> {
     let span = longest.map(|length| format!(" {up_to} {}", prose::about(length))).unwrap_or_default();
     let subject = subject(context, &entries);
     Some(match kind {
+        Service::Stuck if context.plan.tool.updates_stacks() => {
+            format!("The update fails, and {subject} is down until it has rolled back.")
+        }
         Service::Stuck => format!("The apply fails and leaves {subject} down."),
         Service::Broken => format!("Traffic to {subject} will drop{span}."),
         Service::Racy => format!("Traffic to {subject} may drop{span}."),
@@ -89,7 +92,7 @@ fn clear(context: &Context) -> String {
 }
 
 fn unknowns(context: &Context) -> Vec<String> {
-    let mut unknowns = context.plan.blind_spots.clone();
+    let mut unknowns = [&context.plan.blind_spots[..], &context.topology.unknowns].concat();
     if !context.topology.lost.is_empty() {
         unknowns.push(format!("It is not known what {} will point at.", context.names(&context.topology.lost)));
     }
@@ -110,7 +113,7 @@ fn unknowns(context: &Context) -> Vec<String> {
 
 /// What a failure leaves undone and behind.
 fn failure(context: &Context) -> String {
-    let Some(refusal) = context.outcomes.refusals.first().filter(|refusal| refusal.sure) else { return String::new() };
+    let Some(refusal) = context.outcomes.failure() else { return orphans(context) };
     let steps = 0..context.graph.operations().len();
     let done = steps.clone().filter(|&step| context.outcomes.succeeds(step)).count();
     let never = steps.filter(|&step| matches!(context.outcomes.of(step), Outcome::NeverRuns(_))).count();
@@ -130,6 +133,15 @@ fn failure(context: &Context) -> String {
         stuck => format!("Traffic to {} stays down until someone acts.", context.labels(stuck)),
     };
     prose::paragraph(&[&progress, &deposed.unwrap_or_default(), &traffic])
+}
+
+/// What a clean-up phase fails to delete.
+fn orphans(context: &Context) -> String {
+    let orphans: Vec<_> = left_behind(context).into_iter().map(|step| context.id(step)).collect();
+    match &orphans[..] {
+        [] => String::new(),
+        orphans => format!("The update completes, but leaves {} behind outside the stack.", context.names(orphans)),
+    }
 }
 
 /// The deepest dip of an entry point that has no gap.

@@ -60,6 +60,8 @@ pub enum Error {
     SourceTooLarge(String),
     #[error(transparent)]
     Durations(#[from] crate::logs::DurationsError),
-    #[error("This is not a Terraform or OpenTofu plan. {MAKE_A_PLAN}")]
+    #[error(transparent)]
+    Stack(#[from] crate::cloudformation::Error),
+    #[error("This is not a Terraform or OpenTofu plan, nor a CloudFormation template or change set. {MAKE_A_PLAN}")]
     NotAPlan,
 }

@@ -20,6 +20,7 @@ pub use text::decode;
 pub(crate) use text::{next_object, skip_object};
 pub(crate) use traversal::address;
 
+use crate::cloudformation;
 use crate::logs::{self, Durations, Log};
 use crate::plan::Plan;
 
@@ -29,6 +30,8 @@ pub enum Document {
     /// One apply.
     Log(Log),
     Durations(Durations),
+    /// A template or a change set, which is only a part of a plan.
+    Stack(cloudformation::Document),
 }
 
 /// Reads every document in a file. There is at least one.
@@ -68,8 +71,13 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
         };
     }
     documents.extend(logs::read(&text[after_plans..]).into_iter().map(Document::Log));
-    if documents.is_empty() {
-        return Err(refusal.unwrap_or_else(|| format::why_not_a_plan(&text)));
+    if !documents.is_empty() {
+        return Ok(documents);
     }
-    Ok(documents)
+    // Terraform's own text can have a template inside it, so what that text is counts for more than a syntax error.
+    match (cloudformation::read(&text), refusal.unwrap_or_else(|| format::why_not_a_plan(&text))) {
+        (Some(Ok(document)), _) => Ok(vec![Document::Stack(document)]),
+        (Some(Err(error)), Error::NotAPlan) => Err(error.into()),
+        (_, refusal) => Err(refusal),
+    }
 }

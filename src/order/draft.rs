@@ -9,7 +9,7 @@ use super::catalog::Catalog;
 use super::flags::Flag;
 use super::symbols::reach;
 use super::{ApplyGraph, Error, Node, OpId, Operation, Reason, Verb, Wait};
-use crate::plan::{Action, Plan, Step};
+use crate::plan::{Action, ChangeId, Plan, Step};
 
 #[derive(Clone, Default)]
 pub struct Draft {
@@ -21,8 +21,13 @@ pub struct Draft {
 impl Draft {
     /// One node for each operation, and no edges.
     pub fn with_operations(catalog: &Catalog, flags: &[Flag]) -> Self {
+        Self::with_flags(catalog.plan, |id| (flags[id.0].set, flags[id.0].hidden))
+    }
+
+    /// The same, given for each change whether it is `create_before_destroy` and whether the input hides that.
+    pub fn with_flags(plan: &Plan, flag: impl Fn(ChangeId) -> (bool, bool)) -> Self {
         let mut draft = Self::default();
-        for (id, change) in catalog.plan.changes() {
+        for (id, change) in plan.changes() {
             let verbs: &[Verb] = match change.action {
                 Action::NoOp => &[],
                 Action::Create => &[Verb::Create],
@@ -39,8 +44,8 @@ impl Draft {
                 let operation = Operation {
                     step: if matches!(verb, Verb::Destroy | Verb::Forget) { id.destroy() } else { id.apply() },
                     verb,
-                    create_before_destroy: verb == Verb::Destroy && flags[id.0].set,
-                    flag_hidden: verb == Verb::Destroy && flags[id.0].hidden,
+                    create_before_destroy: verb == Verb::Destroy && flag(id).0,
+                    flag_hidden: verb == Verb::Destroy && flag(id).1,
                 };
                 draft.by_step.insert(operation.step, draft.operations.len());
                 draft.operations.push(operation);

@@ -10,6 +10,7 @@ mod graph;
 mod hidden;
 mod precedence;
 mod reason;
+mod stack;
 mod symbols;
 
 pub use graph::{ApplyGraph, Node, OpId, Operation, Verb};
@@ -37,12 +38,17 @@ pub enum Error {
         "The plan has no resource {0}. Give its address without instance keys, such as module.web.aws_instance.app."
     )]
     NoSuchResource(String),
+    #[error("CloudFormation always creates before it deletes, so there is no create_before_destroy to preview.")]
+    AlwaysCreatesFirst,
     /// Each member waits for the one before it, and the first for the last.
     #[error("These steps wait for each other in a cycle, so none of them can start: {}.", .0.join(", "))]
     Cycle(Vec<String>),
 }
 
 pub fn build(plan: &Plan, settings: &Settings) -> Result<ApplyGraph, Error> {
+    if plan.tool.updates_stacks() {
+        return stack::build(plan, settings);
+    }
     let catalog = Catalog::new(plan);
     let mut symbols = Symbols::new(&catalog);
     if plan.fidelity == Fidelity::Exact {

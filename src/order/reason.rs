@@ -30,6 +30,8 @@ pub enum Reason {
     KeptUntilApplied,
     /// A data source in a `check` block waits for every other create, update and read.
     CheckedLast,
+    /// CloudFormation deletes only once every create and update has ended.
+    CleanUp,
 }
 
 impl Reason {
@@ -50,6 +52,9 @@ impl Reason {
                 format!("{later} depended on {earlier}, which is not create_before_destroy.")
             }
             Self::KeptUntilApplied => format!("{later} is create_before_destroy, so it stays until {earlier} is done."),
+            Self::CleanUp => {
+                format!("{later} is deleted in the clean-up phase, after {earlier} and all other changes.")
+            }
             Self::CheckedLast => format!("{later} is part of a check, so it is read after {earlier}."),
         }
     }

@@ -7,7 +7,7 @@ pub use crowds::Crowd;
 
 use crate::arrange::Arrange;
 use crate::order::{ApplyGraph, OpId};
-use crate::plan::Plan;
+use crate::plan::{Half, Plan};
 use crate::providers::Topology;
 use crate::schedule::Estimate;
 
@@ -53,6 +53,8 @@ pub struct Outcomes {
     /// Of the operations that run; sure ones first.
     pub refusals: Vec<Refusal>,
     pub crowds: Vec<Crowd>,
+    /// The operations whose failure stops nothing: the deletes of CloudFormation's clean-up phase.
+    tolerated: fixedbitset::FixedBitSet,
 }
 
 pub struct Inputs<'a> {
@@ -67,7 +69,10 @@ pub struct Inputs<'a> {
 impl Outcomes {
     pub fn decide(inputs: &Inputs) -> Self {
         let by_operation = vec![Outcome::Succeeds; inputs.graph.operations().len()];
-        let mut outcomes = Self { by_operation, refusals: Vec::new(), crowds: Vec::new() };
+        let is_tolerated = |id: &OpId| inputs.graph.operations()[*id].step.half == Half::Destroy;
+        let tolerated =
+            (0..by_operation.len()).filter(|id| inputs.plan.tool.updates_stacks() && is_tolerated(id)).collect();
+        let mut outcomes = Self { by_operation, refusals: Vec::new(), crowds: Vec::new(), tolerated };
         let chosen = inputs.chosen_failure.map(|operation| Refusal { operation, cause: Cause::Chosen, sure: true });
         // One failure can cause the next: a step that never runs never lets go of what it holds.
         loop {
@@ -98,7 +103,7 @@ impl Outcomes {
                 continue;
             }
             self.by_operation[failure] = Outcome::Fails;
-            let mut stack = vec![failure];
+            let mut stack = if self.tolerated.contains(failure) { Vec::new() } else { vec![failure] };
             while let Some(node) = stack.pop() {
                 for next in graph.successors(node).filter(|&next| !seen.put(next)) {
                     if let Some(outcome) = self.by_operation.get_mut(next) {
@@ -119,7 +124,17 @@ impl Outcomes {
         self.of(operation) == Outcome::Succeeds
     }
 
+    /// Whether what waits for it gets to run.
+    pub fn lets_on(&self, operation: OpId) -> bool {
+        self.succeeds(operation) || self.tolerated.contains(operation)
+    }
+
+    /// The first refusal that is sure to fail the apply.
+    pub fn failure(&self) -> Option<&Refusal> {
+        self.refusals.iter().find(|refusal| refusal.sure && !self.tolerated.contains(refusal.operation))
+    }
+
     pub fn apply_fails(&self) -> bool {
-        self.refusals.first().is_some_and(|refusal| refusal.sure)
+        self.failure().is_some()
     }
 }

@@ -62,6 +62,8 @@ pub struct Change {
     pub moved_from: Option<String>,
     pub imported: bool,
     pub tainted: bool,
+    /// An update that the tool may turn into a replacement while it runs.
+    pub may_be_replaced: bool,
     /// The object changed outside the tool since the last apply.
     pub drifted: bool,
     pub before: Attributes,

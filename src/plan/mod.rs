@@ -3,6 +3,7 @@
 mod address;
 mod change;
 mod config;
+mod dialect;
 mod value;
 
 use std::collections::BTreeMap;
@@ -30,6 +31,12 @@ pub struct Plan {
     pub provider_versions: BTreeMap<String, String>,
     /// Sentences on why this is not the whole apply. Any of them rules out an all-clear.
     pub blind_spots: Vec<String>,
+    /// Sentences on what the reader had to take for granted.
+    pub assumptions: Vec<String>,
+    /// So much of the routes is missing that judging them would raise false alarms. A blind spot says why.
+    pub hides_routes: bool,
+    /// The files of the old and the new CloudFormation template.
+    pub templates: [Option<String>; 2],
     /// Whether the format marks every sensitive value. If not, all values are masked on screen.
     pub marks_all_secrets: bool,
 }
@@ -60,6 +67,7 @@ pub enum Tool {
     #[default]
     Terraform,
     OpenTofu,
+    CloudFormation,
 }
 
 impl Tool {
@@ -67,7 +75,13 @@ impl Tool {
         match self {
             Self::Terraform => "Terraform",
             Self::OpenTofu => "OpenTofu",
+            Self::CloudFormation => "CloudFormation",
         }
+    }
+
+    /// It runs every ready step at once, deletes last, rolls a failed update back, and passes over a failed delete.
+    pub fn updates_stacks(self) -> bool {
+        self == Self::CloudFormation
     }
 }
 

@@ -153,6 +153,7 @@ fn figure(change: &Change, verb: Verb) -> Figure {
     if let Some(seconds) = (verb == Verb::Update).then(|| interruption(change)).flatten() {
         return Guess(seconds);
     }
+    let type_name = super::cloudformation::terraform_twin(type_name).unwrap_or(type_name);
     let respelled = type_name.strip_prefix("aws_alb").map(|suffix| ["aws_lb", suffix].concat());
     let row = TABLE.binary_search_by_key(&respelled.as_deref().unwrap_or(type_name), |(name, _)| name);
     row.map_or(Unknown, |row| TABLE[row].1[column])
@@ -167,6 +168,7 @@ fn interruption(change: &Change) -> Option<u64> {
     spec.restart
         .and_then(|restart| restart(change))
         .map(|restart| restart.seconds)
+        .or_else(|| Some(spec.rollout?(change)?.seconds))
         .or_else(|| drains().then_some(DRAIN_AND_ATTACH))
 }
 

@@ -3,6 +3,7 @@
 //! A resource type is a row in a table. Nothing here knows the order of the apply.
 
 mod aws;
+pub mod cloudformation;
 pub mod durations;
 mod selector;
 mod spec;
@@ -15,7 +16,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use aws::temporary_rule;
-pub use spec::{HealthWait, InFlightLimit, Restart, Selector, Sticky, TypeSpec, Unique};
+pub use spec::{HealthWait, InFlightLimit, Leftover, Restart, Rollout, Selector, Sticky, TypeSpec, Unique};
 pub use survey::survey;
 pub use topology::{
     Claim, Contest, Fact, FactId, Generation, Hold, Link, LinkId, Moment, Need, Object, ObjectId, Owner, Ownership,
@@ -23,7 +24,17 @@ pub use topology::{
 };
 pub use versions::version_range;
 
-const TABLES: &[&[TypeSpec]] = &[aws::BALANCING, aws::COMPUTE, aws::EDGE, aws::LATTICE, aws::SUPPORTING];
+const TABLES: &[&[TypeSpec]] = &[
+    aws::BALANCING,
+    aws::COMPUTE,
+    aws::EDGE,
+    aws::LATTICE,
+    aws::SUPPORTING,
+    cloudformation::BALANCING,
+    cloudformation::COMPUTE,
+    cloudformation::EDGE,
+    cloudformation::SUPPORTING,
+];
 
 /// The row of a resource type, if it has one.
 pub fn spec(type_name: &str) -> Option<&'static TypeSpec> {

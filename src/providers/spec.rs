@@ -28,6 +28,8 @@ pub struct TypeSpec {
     pub is_group: bool,
     /// Why an update takes it out of service for a while, and the remedy.
     pub restart: Option<fn(&Change) -> Option<Restart>>,
+    /// How an update swaps its backends, if it does.
+    pub rollout: Option<fn(&Change) -> Option<Rollout>>,
     /// Whether its create or update waits until a balancer reports it healthy.
     pub waits_for_health: Option<fn(&Change) -> bool>,
     pub health_wait: Option<HealthWait>,
@@ -59,6 +61,10 @@ pub struct TypeSpec {
     pub mentions: Paths,
     pub in_flight_limit: Option<InFlightLimit>,
     pub sticky: &'static [Sticky],
+    /// The same for a tool that has no state, going by what an update takes out.
+    pub leftovers: Option<fn(&Change) -> Vec<Leftover>>,
+    /// What the values leave open about a change.
+    pub caveats: Option<fn(&Change) -> Option<Caveat>>,
     /// Its outputs repeat its inputs, so references lead through it.
     pub passes_through: bool,
     /// It only lets time pass.
@@ -78,6 +84,7 @@ impl TypeSpec {
         has_weight: None,
         is_group: false,
         restart: None,
+        rollout: None,
         waits_for_health: None,
         health_wait: None,
         health_timeout: None,
@@ -96,6 +103,8 @@ impl TypeSpec {
         mentions: &[],
         in_flight_limit: None,
         sticky: &[],
+        leftovers: None,
+        caveats: None,
         passes_through: false,
         sleeps: false,
     };
@@ -184,6 +193,41 @@ pub struct Restart {
     pub remedy: &'static str,
     /// Lines for its own block. None if the remedy is to replace it and its attachments create-first.
     pub code: Option<&'static str>,
+}
+
+/// An update in place that swaps every backend, a batch at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Rollout {
+    /// The fewest backends in service meanwhile.
+    pub least: u32,
+    /// A guess at its length.
+    pub seconds: u64,
+    /// Each batch waits until its backends say that they are ready.
+    pub is_checked: bool,
+    /// Each batch waits for a fixed time.
+    pub pauses: bool,
+    /// What makes it checked.
+    pub code: &'static str,
+}
+
+/// Settings that an update takes out of the configuration, and that keep their values.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub settings: Vec<String>,
+    /// The old values are known, and are not the defaults.
+    pub is_sure: bool,
+    /// Completes "..., so ".
+    pub effect: &'static str,
+    /// What to write to get the defaults back.
+    pub reset: String,
+}
+
+/// Holds a sentence.
+#[derive(Clone, Debug)]
+pub enum Caveat {
+    Assumed(String),
+    /// It rules out an all-clear.
+    Unknown(String),
 }
 
 /// How to make a backend wait for health, as a fix.

@@ -20,6 +20,8 @@ pub struct Topology {
     pub prerequisites: Vec<Prerequisite>,
     pub contests: Vec<Contest>,
     pub assumptions: Vec<String>,
+    /// Sentences on values that decide about traffic and are not known.
+    pub unknowns: Vec<String>,
     /// Resources with a link that could not be resolved and could lead anywhere.
     pub lost: Vec<ChangeId>,
 }
@@ -100,6 +102,8 @@ pub struct Object {
     pub serving: FactId,
     pub size_before: u32,
     pub size_after: u32,
+    /// The least size while its update swaps its backends.
+    pub size_meanwhile: Option<u32>,
     /// Objects with the same number are one entry point to clients.
     pub public_id: usize,
     /// What clients call it; safe to share.

@@ -58,7 +58,7 @@ impl Aftermath {
             self.0.iter().filter(|(failure, _)| *failure == refusal.operation).map(|&(_, entry)| entry).collect();
         let is_hidden = context.judgements.iter().any(|judgement| judgement.hinges_on_flag);
         match &down[..] {
-            _ if !refusal.sure => String::new(),
+            _ if !refusal.sure || context.outcomes.lets_on(refusal.operation) => String::new(),
             [] if is_hidden || !context.plan.blind_spots.is_empty() => "The apply stops there.".into(),
             [] if context.entries.is_empty() => "The apply stops there.".into(),
             [] => "The apply stops there, which by itself leaves no entry point down.".into(),

@@ -1,7 +1,7 @@
 //! Fixes that several rules offer.
 
-use super::Context;
 use super::cutover::Switch;
+use super::{Context, template_fixes};
 use crate::analysis::Fix;
 use crate::arrange::{distinct, grouped};
 use crate::order::{OpId, Verb};
@@ -20,6 +20,9 @@ pub fn edit(context: &Context, id: ChangeId, text: impl Into<String>, lines: &st
 
 fn block(context: &Context, id: ChangeId, lines: &str) -> String {
     let address = &context.plan.change(id).address;
+    if context.plan.tool.updates_stacks() {
+        return template_fixes::block(address, lines);
+    }
     let modules: Vec<_> = address.module.iter().map(|step| format!("module.{}", step.name)).collect();
     let place = if modules.is_empty() { String::new() } else { format!("# in {}\n", modules.join(".")) };
     let body: String =
@@ -51,6 +54,9 @@ pub fn moved(context: &Context, destroy: OpId, create: OpId) -> Option<Fix> {
     let is_rename = (&old.action, &new.action) == (&Action::Delete, &Action::Create)
         && old.deposed.is_none()
         && old.address.type_name == new.address.type_name;
+    if context.plan.tool.updates_stacks() {
+        return is_rename.then(|| template_fixes::same_logical_id(&old.address, &new.address));
+    }
     is_rename.then(|| Fix {
         code: Some(format!("moved {{\n  from = {}\n  to   = {}\n}}", old.address, new.address)),
         ..advice(format!("If `{}` is `{}` under a new address, say so, and it is kept.", new.address, old.address))
@@ -59,6 +65,9 @@ pub fn moved(context: &Context, destroy: OpId, create: OpId) -> Option<Fix> {
 
 pub fn depends_on(context: &Context, waiter: ChangeId, first: ChangeId) -> Fix {
     let text = format!("Make {} wait for {}.", context.name(waiter), context.name(first));
+    if context.plan.tool.updates_stacks() {
+        return template_fixes::depends_on(context, waiter, first, text);
+    }
     let [own, other] = [waiter, first].map(|id| &context.plan.change(id).address);
     let shared = own.module.iter().zip(&other.module).take_while(|(one, other)| one.name == other.name).count();
     let target = match other.module.get(shared) {
@@ -74,6 +83,9 @@ pub fn depends_on(context: &Context, waiter: ChangeId, first: ChangeId) -> Fix {
 
 /// For a new backend that can wait for its own health, given the switch that links it to its pool.
 pub fn health_wait(context: &Context, link: Switch) -> Option<Fix> {
+    if context.plan.tool.updates_stacks() {
+        return template_fixes::signals(context, link);
+    }
     let [pool, backend] = [link.behind, link.hop].map(|object| &context.topology.objects[object]);
     let (wait, id) = backend.spec.health_wait.zip(backend.change.filter(|_| !backend.exists_before()))?;
     let address = &context.plan.change(id).address;

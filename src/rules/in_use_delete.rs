@@ -47,7 +47,13 @@ fn finding(context: &Context, holds: &[(&Refusal, &Hold)], aftermath: &Aftermath
     let (name, noun) = (context.name(hold.held), context.noun(hold.held));
     let verb = if refusal.sure { "is" } else { "can be" };
     let effect = format!("The {noun} {name} {verb} deleted while it is in use by {users}.");
-    let retries = format!("The cloud refuses that, and the provider gives up after {}.", prose::about(retry));
+    let is_tolerated = context.plan.tool.updates_stacks();
+    let retries = match is_tolerated {
+        true => {
+            "CloudFormation tries three times, then completes the update and leaves it outside the stack.".to_owned()
+        }
+        false => format!("The cloud refuses that, and the provider gives up after {}.", prose::about(retry)),
+    };
     let caveat = match context.graph.operations()[destroy].flag_hidden && release.is_some() {
         true => {
             "This does not happen if the state marks it `create_before_destroy`, which only the saved plan file shows."

@@ -16,6 +16,7 @@ mod missing_dependency;
 mod name_collision;
 pub(crate) mod prose;
 mod setting_not_reset;
+mod template_fixes;
 mod traffic_gap;
 mod traffic_removed;
 mod unready_cutover;

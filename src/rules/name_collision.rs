@@ -1,5 +1,5 @@
 use super::failures::Aftermath;
-use super::{Context, Rule, fixes, prose};
+use super::{Context, Rule, fixes, prose, template_fixes};
 use crate::analysis::{Finding, Fix};
 use crate::order::{OpId, Verb};
 use crate::outcome::{Cause, Refusal};
@@ -68,6 +68,7 @@ fn remedies(context: &Context, taking: OpId, claim: &Claim, release: Option<OpId
     let (name, what) = (context.name(claim.change), claim.unique.what);
     let moved = release.and_then(|release| fixes::moved(context, release, taking));
     let own_value = match claim.unique.code {
+        _ if context.plan.tool.updates_stacks() => template_fixes::own_value(context, claim),
         Some(code) => {
             fixes::edit(context, claim.change, format!("Let each object of {name} have a {what} of its own."), code)
         }

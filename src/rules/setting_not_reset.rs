@@ -1,7 +1,7 @@
 use super::{Context, Rule, fixes, prose};
 use crate::analysis::{Finding, Severity};
 use crate::plan::{Action, ChangeId, Fidelity, Mode, PathStep, Resource, Value};
-use crate::providers::{self, Sticky};
+use crate::providers::{self, Leftover, Sticky};
 
 pub const RULE: Rule = Rule {
     id: "setting-not-reset",
@@ -23,6 +23,9 @@ fn check(context: &Context) -> Vec<Finding> {
             Action::Update => &change.after,
             _ => continue,
         };
+        let leftovers = providers::spec(&change.address.type_name).and_then(|spec| spec.leftovers);
+        let leftovers = leftovers.filter(|_| change.action == Action::Update).into_iter().flat_map(|find| find(change));
+        findings.extend(leftovers.map(|leftover| taken_out(context, id, &leftover)));
         let sticky = providers::spec(&change.address.type_name).map_or(&[][..], |spec| spec.sticky);
         let is_left = |sticky: &&Sticky| {
             (sticky.is_custom)(values)
@@ -60,6 +63,26 @@ fn finding(context: &Context, id: ChangeId, sticky: &Sticky) -> Finding {
         severity: if is_inferred { Severity::Note } else { Severity::Warning },
         message: prose::paragraph(&[&effect, caveat]),
         fixes: vec![fixes::edit(context, id, "To get the default back, write it.", sticky.reset)],
+        ..context.finding([id])
+    }
+}
+
+fn taken_out(context: &Context, id: ChangeId, leftover: &Leftover) -> Finding {
+    let (settings, name) = (prose::list(leftover.settings.iter().map(String::as_str)), context.name(id));
+    let (verb, value) = if leftover.settings.len() == 1 { ("is", "value") } else { ("are", "values") };
+    let message = match leftover.is_sure {
+        true => format!(
+            "{settings} {verb} taken out of {name}, but CloudFormation keeps the old {value}, so {}.",
+            leftover.effect
+        ),
+        false => format!("If {name} had {settings} set, CloudFormation keeps the old {value}, so {}.", leftover.effect),
+    };
+    let step = context.graph.find(id.apply());
+    Finding {
+        severity: if leftover.is_sure { Severity::Warning } else { Severity::Note },
+        message,
+        chain: step.map(|step| context.chain_step(step, "It succeeds, and resets nothing.")).into_iter().collect(),
+        fixes: vec![fixes::edit(context, id, "To get the default back, write it.", &leftover.reset)],
         ..context.finding([id])
     }
 }

@@ -3,7 +3,7 @@ use super::{Context, Rule, fixes, prose};
 use crate::analysis::{Finding, LaneState, Severity};
 use crate::arrange::grouped;
 use crate::order::OpId;
-use crate::providers;
+use crate::providers::{self, Rollout};
 use crate::schedule::Millis;
 
 pub const RULE: Rule = Rule {
@@ -32,7 +32,12 @@ fn check(context: &Context) -> Vec<Finding> {
     for ((_, cut), told) in grouped(told) {
         let (_, fresh, timeline, at) = told[0];
         let entries = told.iter().map(|&(entry, ..)| entry).collect();
-        findings.push(Finding { timeline, at, ..finding(context, entries, fresh, cut) });
+        let rollout = rollout(context, fresh).filter(|_| fresh.operation == cut);
+        let finding = match rollout {
+            Some(rollout) => unchecked_rollout(context, entries, cut, rollout),
+            None => finding(context, entries, fresh, cut),
+        };
+        findings.push(Finding { timeline, at, ..finding });
     }
     findings
 }
@@ -61,6 +66,30 @@ fn finding(context: &Context, entries: Vec<usize>, fresh: Switch, cut: OpId) -> 
         fixes: fixes::health_wait(context, fresh).into_iter().chain([fixes::two_applies()]).collect(),
         entry_points: entries,
         ..context.finding(backend.into_iter().chain([fresh.operation, cut].map(|step| context.id(step))))
+    }
+}
+
+fn rollout(context: &Context, fresh: Switch) -> Option<Rollout> {
+    let rollout = context.topology.objects[fresh.hop].spec.rollout?(context.change(fresh.operation));
+    rollout.filter(|rollout| !rollout.is_checked)
+}
+
+fn unchecked_rollout(context: &Context, entries: Vec<usize>, update: OpId, rollout: Rollout) -> Finding {
+    let id = context.id(update);
+    let effect = format!(
+        "{} replaces its instances in batches and waits for no sign that they serve, so {} can be left with only \
+         instances that are still starting.",
+        context.name(id),
+        context.labels(&entries)
+    );
+    let remark = if rollout.pauses { "Its pause may be long enough, but plangap cannot tell." } else { "" };
+    Finding {
+        severity: if rollout.pauses { Severity::Warning } else { Severity::Error },
+        message: prose::paragraph(&[&effect, remark, "Clients get 502 or 503 responses until one is ready."]),
+        chain: vec![context.chain_step(update, "A batch counts as in service as soon as it has launched.")],
+        fixes: vec![fixes::edit(context, id, "Make each batch wait until its instances serve.", rollout.code)],
+        entry_points: entries,
+        ..context.finding([id])
     }
 }
 

@@ -19,7 +19,7 @@ impl Session {
     pub fn answer(&mut self, request: Request, files: Vec<(Vec<u8>, File)>) -> Reply {
         match request {
             Request::Open => {
-                let case = Case::open_hashed(files).map_err(|error| error.to_string())?;
+                let case = Case::open_hashed(files, Default::default()).map_err(|error| error.to_string())?;
                 Ok(Response::Opened(choices(self.case.insert(case))))
             }
             Request::Analyse { plan, options } => {

@@ -93,12 +93,14 @@ impl Replay<'_> {
         let object = &self.topology.objects[backend];
         let update = object
             .change
-            .filter(|_| object.size_before != object.size_after)
+            .filter(|_| object.size_before != object.size_after || object.size_meanwhile.is_some())
             .and_then(|id| self.graph.find(id.apply()));
         let resized = update.and_then(|id| self.time((id, Moment::End)));
+        let dip = update.and_then(|id| self.time((id, Moment::Start))).zip(object.size_meanwhile);
         let facts = || route.facts.iter().map(|fact| &histories[fact]);
         let flips = facts().flat_map(|history| history.up.flips.iter().chain(&history.ready.flips));
-        let mut times: Vec<_> = flips.copied().chain(resized).map(Some).chain([None]).collect();
+        let mut times: Vec<_> =
+            flips.copied().chain(resized).chain(dip.map(|(start, _)| start)).map(Some).chain([None]).collect();
         times.arrange();
         times.dedup();
         let mut before = Share::default();
@@ -106,7 +108,11 @@ impl Replay<'_> {
             let holds = |presence: &Presence| time.map_or(presence.initially, |time| presence.at(time));
             let up = facts().all(|history| holds(&history.up));
             let after = Share { up, sure: up && !route.guessed, ready: facts().all(|history| holds(&history.ready)) };
-            let size = if resized.is_some() && time >= resized { object.size_after } else { object.size_before };
+            let size = match dip {
+                _ if resized.is_some() && time >= resized => object.size_after,
+                Some((start, least)) if time >= Some(start) => least,
+                _ => object.size_before,
+            };
             Step { time, backend, size, before: std::mem::replace(&mut before, after), after }
         };
         times.into_iter().map(step).collect()

@@ -122,9 +122,15 @@ pub struct Sharing {
 /// What every command takes.
 #[derive(Args)]
 pub struct Input {
-    /// A saved plan, `terraform show -json` output, an apply log, a durations file, a link or a snapshot; - for standard input
-    #[arg(value_name = "FILE", required = true)]
+    /// A saved plan, `terraform show -json` output, an apply log, a durations file, a CloudFormation change set, a link or a snapshot; - for standard input
+    #[arg(value_name = "FILE", required_unless_present_any = ["before", "after"])]
     pub files: Vec<PathBuf>,
+    /// The CloudFormation template that the stack has now
+    #[arg(long, value_name = "OLD_TEMPLATE")]
+    pub before: Option<PathBuf>,
+    /// The CloudFormation template that the stack is updated to
+    #[arg(long, value_name = "NEW_TEMPLATE")]
+    pub after: Option<PathBuf>,
     /// Take only the Nth of several plans
     #[arg(long, value_name = "N")]
     pub plan: Option<NonZeroUsize>,

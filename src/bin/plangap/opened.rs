@@ -2,15 +2,33 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use plangap::analysis::{Acceptance, Analysis, Options};
 use plangap::case::Case;
+use plangap::cloudformation::{self, Arrangement};
+use plangap::input::{self, Document};
 use plangap::plan::Address;
 use plangap::report::{self, Part};
 use plangap::share::{Snapshot, View};
 
 use crate::arguments::{Check, Input, Sharing};
 use crate::{config, files, output};
+
+fn open(input: &Input) -> Result<Case> {
+    let named: Vec<_> = input.before.iter().chain(&input.after).cloned().collect();
+    let files = files::read_all(&[&named[..], &input.files].concat())?;
+    for file in &files[..named.len()] {
+        let documents = input::read(file.bytes.clone()).with_context(|| file.name.clone())?;
+        let is_template = matches!(documents[..], [Document::Stack(cloudformation::Document::Template(_))]);
+        ensure!(is_template, "{}: --before and --after take a CloudFormation template", file.name);
+    }
+    let arrangement = match (&input.before, &input.after) {
+        (Some(_), _) => Arrangement::OldFirst,
+        (None, Some(_)) => Arrangement::NewFirst,
+        (None, None) => Arrangement::Guessed,
+    };
+    Ok(Case::open_arranged(files, arrangement)?)
+}
 
 pub struct Opened<'a> {
     case: Case,
@@ -20,7 +38,7 @@ pub struct Opened<'a> {
 
 impl<'a> Opened<'a> {
     pub fn new(input: &'a Input, accepted: Vec<Acceptance>) -> Result<Self> {
-        Ok(Self { case: Case::open(files::read_all(&input.files)?)?, input, accepted })
+        Ok(Self { case: open(input)?, input, accepted })
     }
 
     pub fn for_sharing(sharing: &'a Sharing) -> Result<Self> {

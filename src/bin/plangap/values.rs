@@ -52,7 +52,7 @@ fn verb(action: &str) -> Result<Verb, String> {
         "update" => Ok(Verb::Update),
         "read" => Ok(Verb::Read),
         "destroy" | "delete" => Ok(Verb::Destroy),
-        "forget" => Ok(Verb::Forget),
+        "forget" | "retain" => Ok(Verb::Forget),
         _ => Err("the action is one of create, update, read, destroy and forget".to_owned()),
     }
 }

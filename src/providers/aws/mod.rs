@@ -4,7 +4,7 @@ mod balancing;
 mod compute;
 mod edge;
 mod lattice;
-mod selectors;
+pub mod selectors;
 mod sticky;
 mod supporting;
 

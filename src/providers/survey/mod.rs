@@ -15,7 +15,7 @@ mod weights;
 
 use rustc_hash::FxHashMap;
 
-use super::spec::TypeSpec;
+use super::spec::{Caveat, TypeSpec};
 use super::topology::{Fact, FactId, Generation, LinkId, ObjectId, Topology};
 use crate::analysis::NodeKind;
 use crate::plan::{Change, ChangeId, Mode, Plan, Value};
@@ -32,6 +32,7 @@ pub fn survey(plan: &Plan) -> Topology {
     survey.add_claims();
     survey.add_holds();
     survey.add_pool_prerequisites();
+    survey.add_caveats();
     survey.topology
 }
 
@@ -87,6 +88,15 @@ impl<'p> Survey<'p> {
     fn add_fact(&mut self, fact: Fact) -> FactId {
         self.topology.facts.push(fact);
         self.topology.facts.len() - 1
+    }
+
+    fn add_caveats(&mut self) {
+        for caveat in self.known.iter().filter_map(|(_, change, spec)| spec.caveats?(change)) {
+            match caveat {
+                Caveat::Assumed(sentence) => self.topology.assumptions.push(sentence),
+                Caveat::Unknown(sentence) => self.topology.unknowns.push(sentence),
+            }
+        }
     }
 
     fn assume(&mut self, sentence: String) {

@@ -75,6 +75,7 @@ impl Survey<'_> {
             serving,
             size_before,
             size_after,
+            size_meanwhile: spec.rollout.and_then(|rollout| rollout(change)).map(|rollout| rollout.least),
             public_id,
             public_label: public.and_then(|public| public.label),
             used_elsewhere: generation == Generation::Outside,
@@ -171,6 +172,7 @@ impl Survey<'_> {
             serving,
             size_before: 1,
             size_after: 1,
+            size_meanwhile: None,
             public_id: object,
             public_label,
             used_elsewhere: true,
@@ -222,6 +224,10 @@ fn lifetime(
                 vec![Write { unchecked: kind == NodeKind::Backend && !waits, ..on }]
             }
             (true, true) if spec.restart.is_some_and(|restart| restart(change).is_some()) => vec![off, on],
+            // The last batch that was checked makes way for one that is not, with no moment between them.
+            (true, true) if spec.rollout.and_then(|rollout| rollout(change)).is_some_and(|it| !it.is_checked) => {
+                vec![Write { value: false, ..on }, Write { unchecked: true, ..on }]
+            }
             _ => Vec::new(),
         },
         _ => Vec::new(),

@@ -40,7 +40,8 @@ impl Survey<'_> {
             topology.links.iter().filter(|link| link.selector.is_none()).map(|link| link.from).collect();
         let is_bare = |id: ObjectId| {
             let object = &topology.objects[id];
-            let lists_members = object.spec.links.iter().any(|link| matches!(link.from, End::This(NodeKind::Pool)));
+            let lists_members =
+                object.spec.links.iter().any(|link| link.computed && matches!(link.from, End::This(NodeKind::Pool)));
             let may_be_fed = object.generation == Generation::Outside || object.exists_before() && !lists_members;
             matches!(object.kind, NodeKind::Pool | NodeKind::Name) && may_be_fed && !has_links.contains(&id)
         };

@@ -33,7 +33,7 @@ macro_rules! spell {
 }
 
 spell! {
-    Tool { Terraform = "terraform", OpenTofu = "opentofu" }
+    Tool { Terraform = "terraform", OpenTofu = "opentofu", CloudFormation = "cloudformation" }
     Fidelity { Exact = "exact", Inferred = "inferred" }
     Verdict {
         Outage = "outage", ApplyFails = "apply-fails", Unknown = "unknown", Risk = "risk",
@@ -58,6 +58,6 @@ spell! {
         Joins = "joins", Refers = "refers", DependsOn = "depends-on", ProviderConfiguration = "provider",
         DestroyFirst = "destroy-first", CreateFirst = "create-first",
         DependentDestroyedFirst = "dependent-first", ApplyAfterDependentDestroy = "after-dependent",
-        ApplyAfterDependencyDestroy = "after-dependency", KeptUntilApplied = "kept", CheckedLast = "checked-last",
+        ApplyAfterDependencyDestroy = "after-dependency", KeptUntilApplied = "kept", CleanUp = "clean-up", CheckedLast = "checked-last",
     }
 }

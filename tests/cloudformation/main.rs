@@ -1,0 +1,4 @@
+mod change_sets;
+mod corpus;
+mod support;
+mod templates;

@@ -1,0 +1,46 @@
+Parameters:
+  Vpc:
+    Type: AWS::EC2::VPC::Id
+  Subnets:
+    Type: List<AWS::EC2::Subnet::Id>
+Resources:
+  Front:
+    Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+    Properties:
+      Subnets: !Ref Subnets
+  Pool:
+    Type: AWS::ElasticLoadBalancingV2::TargetGroup
+    Properties:
+      VpcId: !Ref Vpc
+      Port: 8080
+      Protocol: HTTP
+  Http:
+    Type: AWS::ElasticLoadBalancingV2::Listener
+    Properties:
+      LoadBalancerArn: !Ref Front
+      Port: 80
+      Protocol: HTTP
+      DefaultActions:
+        - Type: forward
+          TargetGroupArn: !Ref Pool
+  Image:
+    Type: AWS::EC2::LaunchTemplate
+    Properties:
+      LaunchTemplateData:
+        ImageId: ami-0aaaaaaaaaaaaaaaa
+        InstanceType: t3.small
+  Fleet:
+    Type: AWS::AutoScaling::AutoScalingGroup
+    UpdatePolicy:
+      AutoScalingRollingUpdate:
+        WaitOnResourceSignals: true
+        PauseTime: PT10M
+    Properties:
+      MinSize: "1"
+      MaxSize: "8"
+      DesiredCapacity: "1"
+      VPCZoneIdentifier: !Ref Subnets
+      TargetGroupARNs: [!Ref Pool]
+      LaunchTemplate:
+        LaunchTemplateId: !Ref Image
+        Version: !GetAtt Image.LatestVersionNumber

@@ -1,0 +1,43 @@
+Parameters:
+  Vpc:
+    Type: AWS::EC2::VPC::Id
+  Subnets:
+    Type: List<AWS::EC2::Subnet::Id>
+Resources:
+  Front:
+    Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+    Properties:
+      Subnets: !Ref Subnets
+  Http:
+    Type: AWS::ElasticLoadBalancingV2::Listener
+    Properties:
+      LoadBalancerArn: !Ref Front
+      Port: 80
+      Protocol: HTTP
+      DefaultActions:
+        - Type: forward
+          TargetGroupArn: !Ref Green
+  Image:
+    Type: AWS::EC2::LaunchTemplate
+    Properties:
+      LaunchTemplateData:
+        ImageId: ami-0aaaaaaaaaaaaaaaa
+        InstanceType: t3.small
+  Fleet:
+    Type: AWS::AutoScaling::AutoScalingGroup
+    DependsOn: Http
+    Properties:
+      MinSize: "2"
+      MaxSize: "8"
+      DesiredCapacity: "2"
+      VPCZoneIdentifier: !Ref Subnets
+      TargetGroupARNs: [!Ref Green]
+      LaunchTemplate:
+        LaunchTemplateId: !Ref Image
+        Version: !GetAtt Image.LatestVersionNumber
+  Green:
+    Type: AWS::ElasticLoadBalancingV2::TargetGroup
+    Properties:
+      VpcId: !Ref Vpc
+      Port: 9090
+      Protocol: HTTP
