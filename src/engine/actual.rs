@@ -94,7 +94,8 @@ fn compare(analysis: &mut Analysis, mut timeline: Timeline, found: &Match) {
         0 => "No step ran against the predicted order.".to_owned(),
         count => format!("{} ran against the predicted order.", prose::count(count, "step")),
     };
-    let predicted = format!("The prediction is {}.", words::length(analysis.timelines[0].length));
+    let predicted =
+        format!("The prediction, which uses the log's durations, is {}.", words::length(analysis.timelines[0].length));
     let failures = if actual.failed.is_empty() { "" } else { "A step that failed is taken to have changed nothing." };
     let course = prose::paragraph(&[&wording::course(log), &predicted]);
     let caveats = prose::paragraph(&[failures, wording::clock(log)]);
@@ -122,13 +123,13 @@ fn gaps(analysis: &Analysis, timeline: &Timeline) -> Vec<String> {
             }
         };
         let foreseen = match predicted {
-            Some((_, Some(length))) => format!("a gap of {}", words::length(length)),
-            Some((_, None)) => "that it stays down".to_owned(),
+            Some((_, Some(length))) => words::length(length),
+            Some((_, None)) => "stays down".to_owned(),
             None if entry.gap == Gap::None => "no gap".to_owned(),
             None if entry.gap == Gap::Unknown => "unknown".to_owned(),
             None => format!("a {} gap", words::gap(entry.gap)),
         };
-        Some((actual.is_none(), format!("Traffic to `{}` {happened}. The prediction is {foreseen}.", entry.label)))
+        Some((actual.is_none(), format!("Traffic to `{}` {happened} (predicted: {foreseen}).", entry.label)))
     };
     let mut told: Vec<_> = (0..analysis.entry_points.len()).filter_map(describe).collect();
     told.arrange_by_key(|&(stayed_up, _)| stayed_up);

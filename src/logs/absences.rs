@@ -10,6 +10,7 @@ use crate::providers;
 use crate::report::words;
 use crate::rules::prose;
 
+pub const ABSENCE: &str = "absence";
 /// Of the steps between a destroy and its create, a finding lists the last few.
 const MOST_BETWEEN: usize = 10;
 
@@ -67,9 +68,13 @@ impl<'a> Replacements<'a> {
     /// None if the object was not replaced, as far as the log says.
     pub fn absence(&self, destroy: OpId) -> Option<Absence> {
         let create = self.partners[destroy];
-        let was_due = self.log.ending != Ending::Complete
-            && self.announced.contains(self.log.steps[destroy].address.text.as_str());
-        (create.is_some() || was_due).then_some(Absence { destroy, create })
+        // The log of a saved plan does not list the changes, so a create may have been due.
+        let may_be_due = self.log.ending != Ending::Complete && (self.log.announced.is_empty() || self.is_due(destroy));
+        (create.is_some() || may_be_due).then_some(Absence { destroy, create })
+    }
+
+    fn is_due(&self, destroy: OpId) -> bool {
+        self.announced.contains(self.log.steps[destroy].address.text.as_str())
     }
 
     pub fn finding(&self, Absence { destroy, create }: &Absence) -> Finding {
@@ -84,13 +89,22 @@ impl<'a> Replacements<'a> {
             }
             (_, Some(StepResult::Failed)) => "was destroyed, and the create of its replacement failed".to_owned(),
             (_, Some(_)) => "was destroyed, and the log ends before its replacement is ready".to_owned(),
-            (_, None) => "went for a replacement that the log never starts".to_owned(),
+            (_, None) if self.is_due(*destroy) => {
+                "was destroyed, and the create of its replacement never started".to_owned()
+            }
+            (_, None) => {
+                "was destroyed, and the log ends early without saying whether a replacement was due".to_owned()
+            }
         };
         let advice = "Open the plan with this log, to see whether traffic dropped and what prevents it.";
         Finding {
-            rule: "absence".into(),
+            rule: ABSENCE.into(),
             title: "Absent while replaced".into(),
-            severity: if length.is_some() { Severity::Warning } else { Severity::Error },
+            severity: if length.is_none() && (new.is_some() || self.is_due(*destroy)) {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
             resources: vec![old.address.text.clone()],
             message: format!("The {noun} `{}` {what}. Traffic that had no other route was down.", old.address),
             chain: self.chain(*destroy, *create),

@@ -7,6 +7,7 @@ mod read;
 mod replay;
 pub(crate) mod wording;
 
+pub use absences::ABSENCE;
 pub use durations::{DURATIONS_MARK, Durations, DurationsError};
 pub use matching::{Match, Mismatch};
 pub use read::read;

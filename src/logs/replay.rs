@@ -1,6 +1,6 @@
 //! A log without its plan, as an [`Analysis`]. It has no routes, so it is never an all-clear.
 
-use super::absences::{Replacements, chain_step, may_carry_traffic};
+use super::absences::{ABSENCE, Replacements, chain_step, may_carry_traffic};
 use super::{Log, Step, StepResult, wording};
 use crate::analysis::{
     Actual, Analysis, Ending, Fate, Finding, Gap, OperationView, Severity, Source, Timeline, TrafficMap, Verdict,
@@ -82,7 +82,7 @@ fn findings(log: &Log, replacements: &Replacements) -> Vec<Finding> {
     let removals = replacements.removals().filter(|&id| may_carry_traffic(&log.steps[id]));
     let absences = removals.filter_map(|id| replacements.absence(id)).map(|absence| replacements.finding(&absence));
     let mut findings: Vec<_> = absences.chain(failures(log)).collect();
-    findings.arrange_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.length)));
+    findings.arrange_by_key(|finding| (finding.severity, finding.length.map(std::cmp::Reverse)));
     findings
 }
 
@@ -109,7 +109,7 @@ fn failures(log: &Log) -> Vec<Finding> {
 }
 
 fn headline(log: &Log, findings: &[Finding]) -> String {
-    let mut absences = findings.iter().filter(|finding| finding.rule == "absence");
+    let mut absences = findings.iter().filter(|finding| finding.rule == ABSENCE);
     let absence = absences.next().map(|worst| {
         let name = worst.chain.first().map_or("", |step| log.steps[step.operation].address.within_module());
         let span = worst.length.map_or("is still absent when the log ends".to_owned(), |length| {

@@ -71,6 +71,18 @@ pub fn absent_from(analysis: &Analysis, timeline: &Timeline, create: OpId) -> Op
     timeline.slots[destroy].filter(|_| goes_first).map(|slot| slot.start)
 }
 
+/// In a log alone: whether a destroy is reported as an absence that no create follows.
+pub fn never_returns(analysis: &Analysis, destroy: OpId) -> bool {
+    let mut absences = analysis.findings.iter().filter(|finding| finding.rule == crate::logs::ABSENCE);
+    analysis.is_replay() && absences.any(|finding| matches!(&finding.chain[..], [only] if only.operation == destroy))
+}
+
+/// What to set a timeline against: the log for a prediction, and the prediction for the log.
+pub fn counterpart<'a>(analysis: &'a Analysis, timeline: &Timeline) -> Option<&'a Timeline> {
+    let actual = analysis.actual_timeline().filter(|_| !analysis.is_replay())?;
+    Some(&analysis.timelines[if timeline.actual.is_some() { 0 } else { actual }])
+}
+
 /// The chain of dependencies that ends last, from its first step.
 pub fn critical_path(timeline: &Timeline) -> Vec<OpId> {
     let ends = timeline.slots.iter().enumerate().filter_map(|(operation, slot)| Some((slot.as_ref()?.end, operation)));

@@ -7,7 +7,7 @@ use crate::analysis::{
     Timeline, Verdict,
 };
 use crate::order::Verb;
-use crate::plan::Fidelity;
+use crate::plan::{Fidelity, Tool};
 use crate::schedule::{DurationSource, Millis};
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -116,7 +116,7 @@ pub fn bar_source(operation: &OperationView, timeline: &Timeline) -> &'static st
         (_, DurationSource::Typical) => "typical",
         (_, DurationSource::Fallback) => "guess",
         (_, DurationSource::Timeout) => "timeout",
-        (_, DurationSource::LogAddress) => "log, by address",
+        (_, DurationSource::LogAddress) => "log",
         (_, DurationSource::LogType) => "log, by type",
     }
 }
@@ -222,7 +222,7 @@ pub fn provenance(analysis: &Analysis) -> String {
     let version = source.tool_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
     if analysis.is_replay() {
         let (steps, times) = (count(analysis.operations.len(), "step"), times(&analysis.timelines[0]));
-        return format!("{}{version}, log alone, {steps}, {times} times", source.tool.name());
+        return format!("{}{version}, log alone, {steps}, {times} times", tool(source));
     }
     format!(
         "{}{version}, {} order, {}, parallelism {}",
@@ -231,6 +231,12 @@ pub fn provenance(analysis: &Analysis) -> String {
         count(analysis.operations.len(), "step"),
         analysis.parallelism
     )
+}
+
+/// A human log need not say which of the two wrote it.
+pub fn tool(source: &Source) -> &'static str {
+    let is_unsure = source.from_log && source.tool == Tool::Terraform && source.tool_version.is_none();
+    if is_unsure { "Terraform or OpenTofu" } else { source.tool.name() }
 }
 
 /// Lets a reader notice that a link or comment is about another plan than the one being applied.

@@ -32,6 +32,9 @@ impl Session {
                 Ok(Response::Detail(detail.ok_or("The plan has no such change.")?))
             }
             Request::Draw(outline) => layout::draw(outline).map(Response::Drawing).map_err(|error| error.to_string()),
+            Request::Durations => {
+                Ok(Response::Durations(self.case()?.durations_file().map_err(|error| error.to_string())?))
+            }
             Request::Share { plan, options, view, anonymise, base_url } => {
                 let made = self.case()?.share(plan, &options, view, anonymise, &base_url);
                 Ok(Response::Shareables(Box::new(made.map_err(|error| error.to_string())?)))

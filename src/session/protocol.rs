@@ -36,6 +36,7 @@ pub enum Request {
         anonymise: bool,
         base_url: String,
     },
+    Durations,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,8 @@ pub enum Response {
     Detail(Detail),
     Drawing(Drawing),
     Shareables(Box<Shareables>),
+    /// The text of a durations file.
+    Durations(String),
 }
 
 /// The error is a message for the user.

@@ -103,6 +103,13 @@ impl App {
         });
     }
 
+    /// Opens these together with the files that are open.
+    pub fn add(self, files: Vec<File>) {
+        if let Some(engine) = self.engine.get_value().filter(|_| !files.is_empty()) {
+            self.open([engine.files(), &files].concat());
+        }
+    }
+
     pub fn choose_plan(self, plan: usize) {
         self.analyse(plan, self.plans.read_untracked()[plan].options.clone());
     }

@@ -28,13 +28,25 @@ pub fn Duration(review: Review, id: OpId) -> impl IntoView {
         DurationSource::Measured => "What it took in this log.",
     };
     let runs = move || {
-        let slot = review.with_timeline(|_, timeline| timeline.slots[id])?;
+        let slot = review.with_timeline(|_, timeline| timeline.slots[id].filter(|_| timeline.actual.is_none()))?;
         let mut text = format!("Runs from {} to {}", clock(slot.start), clock(slot.end));
         if slot.start > slot.ready {
             text += &format!(", after {} of waiting for a free slot", length(slot.start - slot.ready));
         }
         Some(text + ".")
     };
+    let logged = analysis.actual_timeline().map(|position| &analysis.timelines[position]).and_then(|timeline| {
+        let (slot, times) = (timeline.slots[id]?, words::times(timeline));
+        Some(format!(
+            "In the log it ran from {} to {}: {}, {times}.",
+            clock(slot.start),
+            clock(slot.end),
+            length(slot.end - slot.start)
+        ))
+    });
+    if analysis.is_replay() {
+        return view! { <h3>"Duration"</h3><p>{logged}</p> }.into_any();
+    }
     let seconds = (estimate.length.saturating_add(500) / 1000).to_string();
     let shown = seconds.clone();
     let change = move |event| {
@@ -57,8 +69,9 @@ pub fn Duration(review: Review, id: OpId) -> impl IntoView {
                 "Reset"
             </button>
         </div>
-        <p class="muted">{source}" "{runs}</p>
+        <p class="muted">{source}" "{runs}" "{logged}</p>
     }
+    .into_any()
 }
 
 /// For every step of the same type and verb, as `--duration` does.

@@ -31,6 +31,10 @@ impl Engine {
         Self { program, files, worker: RefCell::default() }
     }
 
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
     /// Starts a worker and has it read the files.
     pub async fn open(&self) -> Reply {
         let started = Rc::new(self.program.start().await?);

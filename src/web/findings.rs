@@ -38,7 +38,9 @@ pub fn Findings(review: Review) -> impl IntoView {
             </article>
         }
     });
-    view! { <section class="findings" aria-label="Findings" tabindex="0">{unknowns}{cards(review)}{nothing}</section> }
+    // A log alone always leaves much unknown, and what it does show matters more.
+    let (above, below) = if analysis.is_replay() { (None, unknowns) } else { (unknowns, None) };
+    view! { <section class="findings" aria-label="Findings" tabindex="0">{above}{cards(review)}{below}{nothing}</section> }
 }
 
 /// A batch at a time, and always the selected one.
@@ -173,7 +175,7 @@ fn details(review: Review, finding: &Finding) -> AnyView {
         <h3 hidden=finding.fixes.is_empty()>"Fix"</h3>
         {finding.fixes.iter().map(fix).collect::<Vec<_>>()}
         {source_line(finding.source.as_ref())}
-        <div class="acceptance">{(!review.is_shared()).then(|| acceptance(review.app, finding))}</div>
+        <div class="acceptance">{(!review.is_shared() && review.analysis().timelines[finding.timeline].actual.is_none()).then(|| acceptance(review.app, finding))}</div>
     }
     .into_any()
 }

@@ -37,16 +37,19 @@ pub fn Header(app: App) -> impl IntoView {
 
 fn facts(analysis: &Analysis) -> String {
     let source = &analysis.source;
-    let tool = [source.tool.name(), source.tool_version.as_deref().unwrap_or("")].join(" ");
-    let order = words::order(source.order);
+    let tool = [words::tool(source), source.tool_version.as_deref().unwrap_or("")].join(" ");
+    let order = match source.from_log {
+        true => format!("log alone, {} times", words::times(&analysis.timelines[0])),
+        false => format!("{} order", words::order(source.order)),
+    };
     if source.shared {
         // A link may hold only some of the steps.
-        return format!("{} · {order} order", tool.trim_end());
+        return format!("{} · {order}", tool.trim_end());
     }
     let counts = [Verb::Create, Verb::Update, Verb::Destroy].map(|verb| {
         format!("{}{}", sign(verb), analysis.operations.iter().filter(|operation| operation.verb == verb).count())
     });
-    format!("{} · {order} order · {} · stays in this browser", tool.trim_end(), counts.join(" "))
+    format!("{} · {order} · {} · stays in this browser", tool.trim_end(), counts.join(" "))
 }
 
 pub fn switch_theme() {

@@ -29,6 +29,10 @@ pub fn Inspector(review: Review) -> impl IntoView {
 fn step(review: Review, id: OpId) -> AnyView {
     let analysis = review.analysis();
     let operation = &analysis.operations[id];
+    if analysis.is_replay() {
+        let lack = "A log does not say what a step changed, or what it waited for.";
+        return view! { {heading(review, id)}<Duration review id /><p class="muted">{lack}</p> }.into_any();
+    }
     let is_create_first =
         operation.deposes || operation.partner.is_some_and(|other| analysis.operations[other].deposes);
     let detail = diff::ask_for_detail(review.app, operation.change);
@@ -43,20 +47,8 @@ fn step(review: Review, id: OpId) -> AnyView {
         let resource = detail.read().as_ref()?.as_ref().ok()?.resource.clone().filter(|_| !is_create_first)?;
         preview_button(review.app, vec![resource])
     };
-    let fate = match &operation.fate {
-        Fate::Succeeds => None,
-        Fate::Fails(why) => Some(("bad", "It fails. ", prose(why))),
-        Fate::MayFail(why) => Some(("warn", "It may fail. ", prose(why))),
-        Fate::NeverRuns(cause) => Some(("warn", "It never runs, because this step fails:", step_link(review, *cause))),
-    };
     view! {
-        <div class="title">
-            <h2>{verb_sign(operation.verb)}<span>{breakable(short_name(operation))}</span></h2>
-            <button class="quiet icon" aria-label="Close the step" on:click=move |_| review.deselect()>"✕"</button>
-        </div>
-        <p class="muted">{(!operation.module.is_empty()).then(|| breakable(&operation.module))}</p>
-        {source_line(operation.source.as_ref())}
-        {fate.map(|(tone, lead, why)| view! { <p class="callout" data-tone=tone><strong>{lead}</strong>{why}</p> })}
+        {heading(review, id)}
         <h3>"Change"</h3>
         {attributes}
         <Duration review id />
@@ -71,6 +63,28 @@ fn step(review: Review, id: OpId) -> AnyView {
                 view! { {failure_button(review.app, operation)}{preview} }.into_any()
             }}
         </div>
+    }
+    .into_any()
+}
+
+fn heading(review: Review, id: OpId) -> AnyView {
+    let analysis = review.analysis();
+    let operation = &analysis.operations[id];
+    let fate = match &operation.fate {
+        Fate::Succeeds => None,
+        Fate::Fails(why) => Some(("bad", "It fails. ", prose(why))),
+        Fate::MayFail(why) if analysis.is_replay() => Some(("warn", "It is unfinished. ", prose(why))),
+        Fate::MayFail(why) => Some(("warn", "It may fail. ", prose(why))),
+        Fate::NeverRuns(cause) => Some(("warn", "It never runs, because this step fails:", step_link(review, *cause))),
+    };
+    view! {
+        <div class="title">
+            <h2>{verb_sign(operation.verb)}<span>{breakable(short_name(operation))}</span></h2>
+            <button class="quiet icon" aria-label="Close the step" on:click=move |_| review.deselect()>"✕"</button>
+        </div>
+        <p class="muted">{(!operation.module.is_empty()).then(|| breakable(&operation.module))}</p>
+        {source_line(operation.source.as_ref())}
+        {fate.map(|(tone, lead, why)| view! { <p class="callout" data-tone=tone><strong>{lead}</strong>{why}</p> })}
     }
     .into_any()
 }

@@ -12,6 +12,7 @@ mod graph;
 mod header;
 mod inspector;
 mod keys;
+mod logs;
 mod map;
 mod opening;
 mod overview;

@@ -13,9 +13,20 @@ use crate::widgets::{by_id, close_dialog, dialog};
 pub const PASTE_DIALOG: &str = "paste";
 const LINK_NAME: &str = "Shared link";
 const FILE_INPUT: &str = "files";
+/// On the file input, while its picks are to join the files that are open.
+const ADDS: &str = "data-adds";
 
 pub fn pick_files() {
+    pick(false);
+}
+
+pub fn pick_more_files() {
+    pick(true);
+}
+
+fn pick(adds: bool) {
     if let Some(input) = by_id::<HtmlInputElement>(FILE_INPUT) {
+        _ = input.toggle_attribute_with_force(ADDS, adds);
         input.click();
     }
 }
@@ -82,7 +93,9 @@ pub fn DropZone(app: App) -> impl IntoView {
 
     let picked = move |event| {
         let input: HtmlInputElement = event_target(&event);
-        app.open(files_of(input.files()));
+        let take = if input.has_attribute(ADDS) { App::add } else { App::open };
+        _ = input.remove_attribute(ADDS);
+        take(app, files_of(input.files()));
         // Otherwise choosing the same file again, after a new plan, would not count as a change.
         input.set_value("");
     };

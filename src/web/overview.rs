@@ -5,18 +5,20 @@ use plangap::plan::Fidelity;
 use plangap::report::words::{self, length};
 
 use crate::findings::sentences;
+use crate::logs;
 use crate::review::Review;
 use crate::widgets::prose;
 
 pub fn overview(review: Review) -> AnyView {
     let analysis = review.analysis();
     let size = format!(
-        "{}, {} at a time, in about {}.",
+        "{}, up to {} at a time, in about {}.",
         words::count(analysis.operations.len(), "step"),
         analysis.parallelism,
         length(analysis.timelines[0].length)
     );
     let order = match analysis.source.order {
+        _ if analysis.is_replay() => "As the log has it. A log does not say what waited for what.",
         Fidelity::Exact => "Exact: the file holds everything that decides it.",
         Fidelity::Inferred => "Inferred: the file hides some of what decides it.",
     };
@@ -33,8 +35,17 @@ pub fn overview(review: Review) -> AnyView {
         ("absent", "create", "Absent while replaced"),
         ("bar critical", "", "On the critical path"),
         ("queued", "", "Ready, but waits for a free slot"),
-    ]
-    .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{meaning}</li> });
+        ("other", "", "The same step in the log, or in the prediction"),
+    ];
+    let is_drawn = |&(class, ..): &(&str, &str, &str)| match class {
+        "other" => analysis.actual().is_some() && !analysis.is_replay(),
+        "span" | "bar critical" | "queued" => !analysis.is_replay(),
+        _ => true,
+    };
+    let key = key
+        .into_iter()
+        .filter(is_drawn)
+        .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{meaning}</li> });
     view! {
         <h2>"This apply"</h2>
         <p hidden=!analysis.source.left_out.is_empty()>{if analysis.operations.is_empty() { "It changes nothing.".to_owned() } else { size }}</p>
@@ -42,9 +53,10 @@ pub fn overview(review: Review) -> AnyView {
         <h3>"Order"</h3>
         <p>{order}</p>
         {assumptions}
+        {logs::durations(review)}
         <h3>"Timeline"</h3>
-        <ul class="legend">{Vec::from(key)}</ul>
-        <p class="muted">"Durations are estimates. Select a step to see which others it waits for."</p>
+        <ul class="legend">{key.collect::<Vec<_>>()}</ul>
+        <p class="muted" hidden=analysis.is_replay()>"Durations are estimates. Select a step to see which others it waits for."</p>
     }
     .into_any()
 }

@@ -8,6 +8,7 @@ use crate::findings::Findings;
 use crate::header::Header;
 use crate::inspector::Inspector;
 use crate::keys;
+use crate::logs::AsItRan;
 use crate::opening::{DropZone, follow_address};
 use crate::plans::PlanPicker;
 use crate::review::Review;
@@ -47,10 +48,11 @@ fn Workspace(review: Review) -> impl IntoView {
         <Provenance review />
         <WhatIfBar review />
         <VerdictBanner review />
+        <AsItRan review />
         <div class="workspace">
             <Findings review />
             <div class="stage">
-                <Views review />
+                {(!review.analysis().is_replay()).then(|| view! { <Views review /> })}
                 <TimelinePanel review />
             </div>
             <Inspector review />

@@ -50,7 +50,7 @@ pub fn Welcome(app: App) -> impl IntoView {
             </p>
             <p class="lead">
                 "Make one with " <code>"terraform plan -out=plan.tfplan"</code> ", or as JSON with "
-                <code>"terraform show -json plan.tfplan"</code> "."
+                <code>"terraform show -json plan.tfplan"</code> ". An apply log adds your own durations, or replays alone."
             </p>
             <div class="drop-target">
                 <div class="motif" aria-hidden="true"><i></i><i></i><i></i></div>

@@ -47,6 +47,14 @@ fn what_a_failure_leaves_absent_has_no_end() {
 }
 
 #[test]
+fn a_log_that_ends_early_shows_what_is_still_absent() {
+    let analysis = analyse(&[&story_log().split_inclusive('\n').take(13).collect::<String>()]);
+    let [absence] = &analysis.findings[..] else { panic!("{:?}", analysis.findings) };
+    assert_eq!((absence.resources[0].as_str(), absence.at, absence.length), (ATTACHMENT, Some(0), None));
+    assert_eq!((analysis.verdict, absence.severity), (Verdict::Unknown, Severity::Warning));
+}
+
+#[test]
 fn each_apply_of_a_file_is_replayed() {
     let case = open(&[&(story_log() + &text("health-wait-deadlock", "apply.log"))]);
     assert_eq!([case.name(0), case.name(1)], ["file (apply 1 of 2)", "file (apply 2 of 2)"]);

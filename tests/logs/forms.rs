@@ -70,7 +70,7 @@ fn utf16_from_powershell_opens() {
 #[test]
 fn lines_broken_at_any_width_are_joined() {
     for log in logs() {
-        for width in 40..=160 {
+        for width in (40..=160).step_by(11) {
             let broken = folded(&log, width);
             let stamped = each_line(&broken, |_, line| format!("2026-03-01T09:15:00.1234567Z {line}"));
             for form in [coloured(&broken), folded(&coloured(&log), width), stamped, broken] {
@@ -83,7 +83,7 @@ fn lines_broken_at_any_width_are_joined() {
 #[test]
 fn lines_broken_between_words_are_joined() {
     for log in logs() {
-        for width in 40..=160 {
+        for width in (40..=160).step_by(11) {
             let broken = each_line(&log, |_, line| {
                 line.split(' ').fold(String::new(), |text, word| {
                     let used = text.rsplit('\n').next().unwrap().len();

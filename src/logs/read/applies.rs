@@ -26,7 +26,9 @@ pub fn gather(events: Vec<Event>) -> Vec<Log> {
         apply.take(news, stamp);
     }
     ended.extend(running.into_values());
-    ended.retain(|apply| apply.has_changed || apply.is_complete);
+    // An apply that changed nothing counts only where it is all there is.
+    let is_idle = !ended.iter().any(|apply| apply.has_changed);
+    ended.retain(|apply| apply.has_changed || is_idle && apply.is_complete);
     ended.arrange_by_key(|apply| apply.position);
     ended.into_iter().map(Apply::into_log).collect()
 }

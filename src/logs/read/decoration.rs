@@ -79,7 +79,11 @@ pub fn unit(prefix: &str) -> String {
     }
     let test = words().next().filter(|word| word.starts_with("Test"));
     let bracketed = prefix.match_indices('[').filter(|(at, _)| !prefix[..*at].ends_with('#'));
-    let labels = bracketed.filter_map(|(at, _)| Some(prefix[at + 1..].split_once(']')?.0.trim()));
+    let labels = bracketed.filter_map(|(at, _)| {
+        let rest = &prefix[at + 1..];
+        let (label, end) = rest.split_at(rest.find(['[', ']'])?);
+        end.starts_with(']').then_some(label.trim())
+    });
     test.into_iter().chain(labels.filter(|label| stays_the_same(label))).collect()
 }
 

@@ -54,18 +54,12 @@ pub fn parse(line: &str) -> Message<'_> {
 }
 
 fn step<'a>(before: &'a str, after: &str) -> Option<Message<'a>> {
-    if !after.trim_start().chars().next().is_none_or(|first| "CMDRS".contains(first)) {
-        return None;
-    }
-    let said: String = after.split_whitespace().collect();
-    let Some((tail, verb, phase)) =
-        PHRASES.iter().find_map(|&(phrase, verb, phase)| Some((said.strip_prefix(phrase)?, verb, phase)))
-    else {
-        let may_go_on = PHRASES.iter().any(|(phrase, ..)| phrase.starts_with(&said));
-        return (may_go_on && address::at_end(before).is_some()).then_some(Message::Partial(None));
-    };
-    // A value in a plan or an output can quote a log. It comes after an opening quotation mark.
+    let letters = || after.chars().filter(|letter| !letter.is_whitespace());
+    let agrees = |phrase: &str| phrase.chars().zip(letters()).all(|(one, other)| one == other);
+    let &(phrase, verb, phase) = PHRASES.iter().find(|(phrase, ..)| agrees(phrase))?;
     let subject = address::at_end(before).filter(|subject| !is_in_value(subject.prefix))?;
+    let said: String = letters().collect();
+    let Some(tail) = said.strip_prefix(phrase) else { return Some(Message::Partial(None)) };
     let elapsed = match phase {
         Phase::Started if !tail.is_empty() && !tail.starts_with(['[', '(']) => return None,
         Phase::Started => None,
@@ -81,6 +75,7 @@ fn step<'a>(before: &'a str, after: &str) -> Option<Message<'a>> {
     })
 }
 
+/// A value in a plan or an output can quote a log.
 fn is_in_value(prefix: &str) -> bool {
     prefix.contains(" = ") || prefix.matches('"').count() % 2 == 1 && !prefix.ends_with("msg=\"")
 }

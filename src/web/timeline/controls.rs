@@ -77,15 +77,20 @@ pub fn playhead_text(review: Review) -> String {
     }
 }
 
-/// The switch between the expected order and one that shows a possible gap.
+/// The switch between the expected order, one that shows a possible gap, and the one in the log.
 fn order(review: Review) -> Option<AnyView> {
     let analysis = review.analysis();
     let of_finding = review.finding.get().map(|finding| analysis.findings[finding].timeline);
-    let witness = [of_finding.unwrap_or(0), review.timeline.get_untracked(), 1].into_iter().find(|&order| order > 0);
-    let witness = witness.filter(|&witness| witness < analysis.timelines.len())?;
-    let labels = vec!["Expected order".to_owned(), "Unlucky order".to_owned()];
-    let chosen = Signal::derive(move || review.timeline.get().min(1));
-    Some(choice("Order", labels, chosen, Callback::new(move |index| review.choose_timeline(index * witness))))
+    let mut candidates = [of_finding.unwrap_or(0), review.timeline.get_untracked(), 1].into_iter();
+    let witness = candidates.find(|order| (1..=analysis.witness_count()).contains(order));
+    let actual = analysis.actual_timeline().filter(|_| !analysis.is_replay());
+    witness.or(actual)?;
+    let orders = [(Some(0), "Expected order"), (witness, "Unlucky order"), (actual, "As it ran")];
+    let labels = orders.iter().filter_map(|(order, label)| order.map(|_| (*label).to_owned())).collect();
+    let listed = move || orders.into_iter().filter_map(|(order, _)| order);
+    let chosen = Signal::derive(move || listed().position(|order| order == review.timeline.get()).unwrap_or(1));
+    let choose = move |index| review.choose_timeline(listed().nth(index).unwrap_or(0));
+    Some(choice("Order", labels, chosen, Callback::new(choose)))
 }
 
 #[component]
@@ -99,7 +104,7 @@ fn Parallelism(review: Review) -> impl IntoView {
         }
     };
     view! {
-        <label class="muted" title=review.is_shared().then_some("Changing this needs the plan itself")>
+        <label class="muted" hidden=review.analysis().is_replay() title=review.is_shared().then_some("Changing this needs the plan itself")>
             "Parallelism " <input id="parallelism" type="number" min="1" value=current.to_string() disabled=review.is_shared() on:change=change />
         </label>
     }

@@ -45,7 +45,9 @@ pub fn rows(review: Review, critical: Memo<FxHashSet<OpId>>) -> Memo<Rows> {
                 Filter::Chain | Filter::CriticalPath => listed.contains(&id),
                 Filter::Replacements => operation.partner.is_some(),
                 Filter::Does(verb) => operation.verb == verb,
-                Filter::Failing => operation.fate != Fate::Succeeds,
+                Filter::Failing => {
+                    review.with_timeline(|analysis, timeline| analysis.fate_in(timeline, id) != Fate::Succeeds)
+                }
             };
             passes && matches(&operation.address, &search)
         };

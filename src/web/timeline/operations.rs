@@ -5,7 +5,7 @@ use plangap::analysis::{Analysis, Fate, Timeline};
 use plangap::order::OpId;
 use plangap::present::names::short_name;
 use plangap::present::rows::{Row, Rows};
-use plangap::present::steps::{absent_from, deposed_from};
+use plangap::present::steps::{absent_from, counterpart, deposed_from, never_returns};
 use plangap::report::words::{self, length};
 use rustc_hash::FxHashSet;
 
@@ -120,28 +120,44 @@ fn marks(analysis: &Analysis, timeline: &Timeline, id: OpId) -> Vec<AnyView> {
     let slot = timeline.slots[id];
     let start = slot.map_or(f64::INFINITY, |slot| slot.start as f64);
     let mut marks = Vec::new();
+    let fate = analysis.fate_in(timeline, id);
+    let is_unfinished = timeline.actual.is_some() && matches!(fate, Fate::MayFail(_));
+    if let Some(other) = counterpart(analysis, timeline).and_then(|other| other.slots[id]) {
+        marks.push(mark("other", "", other.start as f64, other.end as f64, String::new()));
+    }
     if let Some(from) = deposed_from(analysis, timeline, id) {
         marks.push(mark("deposed", "", from, start, String::new()));
     }
     if let Some(from) = absent_from(analysis, timeline, id) {
-        let back = slot.filter(|_| !matches!(operation.fate, Fate::Fails(_))).map(|slot| slot.end);
+        let back = slot.filter(|_| !matches!(fate, Fate::Fails(_)) && !is_unfinished).map(|slot| slot.end);
         let text =
             back.map_or("stays absent".to_owned(), |back| format!("absent {}", length(back.saturating_sub(from))));
         marks.push(mark("absent", "", from as f64, back.map_or(f64::INFINITY, |back| back as f64), text));
     }
     let Some(slot) = slot else {
-        marks.push(mark("after", "never", 0.0, 0.0, "never runs".to_owned()));
+        marks.push(mark(
+            "after",
+            "never",
+            0.0,
+            0.0,
+            if timeline.actual.is_some() { "not in the log" } else { "never runs" }.to_owned(),
+        ));
         return marks;
     };
+    if never_returns(analysis, id) {
+        marks.push(mark("absent", "", start, f64::INFINITY, "stays absent".to_owned()));
+    }
     if slot.start > slot.ready {
         marks.push(mark("queued", "", slot.ready as f64, start, String::new()));
     }
     let lasts = length(slot.end - slot.start);
-    let (kind, text) = match operation.fate {
+    let (kind, text) = match fate {
         Fate::Fails(_) => ("fails", format!("✕ {lasts}, fails")),
+        _ if is_unfinished => (words::verb(operation.verb), format!("{lasts}, unfinished")),
         Fate::MayFail(_) => (words::verb(operation.verb), format!("{lasts}, may fail")),
         _ => (words::verb(operation.verb), lasts),
     };
+    let text = format!("{text} · {}", words::bar_source(operation, timeline));
     marks.push(mark("bar", kind, start, slot.end as f64, String::new()));
     marks.push(mark("after", kind, slot.end as f64, slot.end as f64, text));
     marks

@@ -1,0 +1,73 @@
+//! What apply logs add to the page: the apply as it ran, and the durations that they teach.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use plangap::analysis::Ending;
+use plangap::schedule::DurationSource;
+use plangap::session::{Request, Response};
+
+use crate::app::App;
+use crate::browser::download;
+use crate::opening::pick_more_files;
+use crate::review::Review;
+use crate::widgets::prose;
+
+/// What the log of this very plan shows, against the prediction.
+#[component]
+pub fn AsItRan(review: Review) -> impl IntoView {
+    let analysis = review.analysis();
+    let (position, actual) = analysis.actual_timeline().zip(analysis.actual()).filter(|_| !analysis.is_replay())?;
+    let is_shown = move || review.timeline.get() == position;
+    let switch = move |_| {
+        review.choose_timeline(if untrack(is_shown) { 0 } else { position });
+        let gap = review.with_timeline(|_, timeline| timeline.lanes.get(review.entry_point.get())?.downtime());
+        gap.into_iter().for_each(|(start, _)| review.seek(start as f64));
+    };
+    let is_smooth = actual.ending == Ending::Complete && actual.out_of_order.is_empty();
+    Some(
+        view! {
+            <section class="strip as-it-ran" data-tone=if is_smooth { "plain" } else { "warn" } aria-label="As it ran">
+                <p><strong>"As it ran. "</strong>{prose(&actual.account.join(" "))}</p>
+                <button on:click=switch>{move || if is_shown() { "Show the prediction" } else { "Show what ran" }}</button>
+            </section>
+        }
+        .into_any(),
+    )
+}
+
+/// The ways to bring in logs, and to keep what they teach.
+pub fn durations(review: Review) -> Option<AnyView> {
+    let analysis = review.analysis();
+    let is_learned = |source| matches!(source, DurationSource::LogAddress | DurationSource::LogType);
+    let has_learned =
+        analysis.actual().is_some() || analysis.operations.iter().any(|step| is_learned(step.duration.source));
+    let (text, add) = match (analysis.is_replay(), has_learned) {
+        (true, _) => (
+            "With the plan, this log shows whether traffic dropped. Its durations can time other plans.",
+            "Add the plan…",
+        ),
+        (_, true) => ("Commit the saved file and give it to plangap check beside each plan.", "Add a log…"),
+        _ => ("These are other people's figures. The log of an earlier apply supplies your own.", "Add a log…"),
+    };
+    (!review.is_shared()).then(|| {
+        view! {
+            <h3>"Durations"</h3>
+            <p class="muted">{text}</p>
+            <div class="buttons">
+                <button on:click=|_| pick_more_files()>{add}</button>
+                <button hidden=!has_learned on:click=move |_| save_durations(review.app)>"Save durations"</button>
+            </div>
+        }
+        .into_any()
+    })
+}
+
+fn save_durations(app: App) {
+    spawn_local(async move {
+        if let Some(Response::Durations(file)) = app.perform("Gathering the durations", Request::Durations).await
+            && download::save("plangap-durations.json", &file).is_err()
+        {
+            app.error.set(Some("This browser could not save the file.".to_owned()));
+        }
+    });
+}
