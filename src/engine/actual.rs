@@ -3,7 +3,7 @@
 use super::map::Map;
 use super::study::{Study, Trial};
 use crate::analysis::{
-    Actual, Analysis, ChainStep, Finding, Gap, LaneState, OutOfOrder, Presence, Severity, Timeline, Verdict,
+    Actual, Analysis, ChainStep, Fate, Finding, Gap, LaneState, OutOfOrder, Presence, Severity, Timeline, Verdict,
 };
 use crate::arrange::Arrange;
 use crate::logs::{Match, StepResult, wording};
@@ -17,6 +17,8 @@ use crate::traffic::{Replay, Script, WARM_UP};
 
 /// Entry points past this many are counted.
 const LISTED: usize = 5;
+const UNFORESEEN: &str =
+    "A step whose failure was not predicted is taken to have removed what it removes, and added nothing.";
 
 /// Says where the durations came from and, if one of the logs is this plan's apply, adds it.
 pub fn add(analysis: &mut Analysis, study: &Study, trial: &Trial, map: &Map) {
@@ -48,11 +50,14 @@ fn duration_sources(analysis: &Analysis) -> String {
 
 fn timeline(study: &Study, trial: &Trial, map: &Map, found: &Match) -> Timeline {
     let Match { log, steps, slots, .. } = found;
+    let is_refused = |id| trial.outcomes.refusals.iter().any(|refusal| refusal.operation == id);
     let script = Script::of_events(&study.topology, &trial.graph, &trial.outcomes, |(id, moment)| {
         match steps[id].map(|step| step.result) {
             Some(StepResult::Done) => true,
-            Some(StepResult::Unfinished) => moment == Moment::Start,
-            Some(StepResult::Failed) | None => false,
+            Some(StepResult::Failed) if is_refused(id) => false,
+            // A detachment that timed out while it drained has detached all the same.
+            Some(StepResult::Failed | StepResult::Unfinished) => moment == Moment::Start,
+            None => false,
         }
     });
     // Lines of the same millisecond keep their order, or a gap between two steps of "0s" would not show.
@@ -96,7 +101,8 @@ fn compare(analysis: &mut Analysis, mut timeline: Timeline, found: &Match) {
     };
     let predicted =
         format!("The prediction, which uses the log's durations, is {}.", words::length(analysis.timelines[0].length));
-    let failures = if actual.failed.is_empty() { "" } else { "A step that failed is taken to have changed nothing." };
+    let is_unforeseen = |&id: &OpId| analysis.operations[id].fate == Fate::Succeeds;
+    let failures = if actual.failed.iter().any(is_unforeseen) { UNFORESEEN } else { "" };
     let course = prose::paragraph(&[&wording::course(log), &predicted]);
     let caveats = prose::paragraph(&[failures, wording::clock(log)]);
     actual.account = [gaps(analysis, &timeline), vec![course, order, caveats]].concat();

@@ -136,7 +136,14 @@ fn unknowns(log: &Log, replacements: &Replacements) -> Vec<String> {
     let carries = |&id: &OpId| may_carry_traffic(&log.steps[id]);
     let is_replaced = |id: OpId| replacements.absence(id).is_some();
     let all = || 0..log.steps.len();
-    let doubts: [(Vec<OpId>, &str); 5] = [
+    let doubts: [(Vec<OpId>, &str); 6] = [
+        (
+            all()
+                .filter(|&id| (log.steps[id].verb, log.steps[id].result) == (Verb::Destroy, StepResult::Failed))
+                .filter(carries)
+                .collect(),
+            "Its destroy failed, with no sign of whether it was out of service by then",
+        ),
         (
             replacements.removals().filter(|&id| carries(&id) && !is_replaced(id)).collect(),
             "Destroyed and not created again, with no sign of whether something else took over",

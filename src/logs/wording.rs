@@ -12,7 +12,9 @@ pub fn step(step: &Step) -> String {
 
 /// How long the apply ran, and how it ended.
 pub fn course(log: &Log) -> String {
-    let length = words::length(log.length().max(1));
+    // Without a clock, nothing says how long the last steps ran on after their last lines.
+    let bound = if log.rebuilt && log.ending != Ending::Complete { "at least " } else { "" };
+    let length = format!("{bound}{}", words::length(log.length().max(if bound.is_empty() { 1 } else { 0 })));
     let with = |result| log.steps.iter().filter(move |step| step.result == result);
     let culprit = with(StepResult::Failed).next().map(|failed| format!(" at {}", step(failed))).unwrap_or_default();
     let running = match with(StepResult::Unfinished).count() {

@@ -56,6 +56,13 @@ fn a_log_that_stops_in_the_gap_leaves_traffic_down() {
 }
 
 #[test]
+fn a_detachment_that_fails_may_have_detached() {
+    let log = format!("{ATTACHMENT}: Destroying...\nError: timeout while waiting\n  with {ATTACHMENT},");
+    let analysis = analyse(&[&bytes(STORY, "plan.tfplan"), &log]);
+    assert_eq!((downtime(&analysis), analysis.actual().unwrap().failed.len()), (Some((0, None)), 1));
+}
+
+#[test]
 fn shortened_and_masked_ids_still_match() {
     for shortened in ["...", "***"] {
         let log = story_log().replace("123456789012:targetgroup", shortened);
