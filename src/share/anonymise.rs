@@ -1,7 +1,7 @@
 //! Replaces names, instance keys, host names, paths and file names with neutral ones, the same way in every text.
 //!
 //! A name is replaced wherever it is part of an address or a label. In a sentence it is replaced too, unless it is one
-//! of plangap's own words: a resource called `this` must not change "this apply".
+//! of plangap's own words: a resource called `this` must not change "this apply". In backticks, only those words stay.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +10,12 @@ use super::{Snapshot, wire};
 use crate::analysis::Analysis;
 use crate::report::sentence;
 
+/// With those of the dictionary, the words that plangap itself writes. Add one here if it is taken for a name.
+const OWN_WORDS: &str = include_str!("own-words.txt");
+const FILE_ENDINGS: [&str; 6] = [".tf", ".tofu", ".json", ".yaml", ".yml", ".template"];
+
 pub(super) fn snapshot(snapshot: &Snapshot) -> Snapshot {
-    let mut names = Names { own_words: words(DICTIONARY).collect(), ..Names::default() };
+    let mut names = Names { own_words: words(DICTIONARY).chain(words(OWN_WORDS)).collect(), ..Names::default() };
     snapshot.analyses().for_each(|analysis| names.learn(analysis));
     // The first pass finds the names in every address, also those that a sentence mentions before it.
     wire::rewritten(snapshot, &mut |text| names.rewrite(text));
@@ -74,7 +78,7 @@ impl<'a> Names<'a> {
 
     fn rewrite(&mut self, text: &str) -> String {
         let mut neutral = String::with_capacity(text.len());
-        let (mut at, mut previous) = (0, "");
+        let (mut at, mut previous, mut in_code) = (0, "", false);
         let mut label_end = if self.labels.contains(text) { text.len() } else { 0 };
         while let Some(letter) = text[at..].chars().next() {
             let rest = &text[at..];
@@ -84,7 +88,7 @@ impl<'a> Names<'a> {
                 length
             } else if let Some((0, word)) = is_in_word(letter).then(|| word_positions(rest).next()).flatten() {
                 let is_block_name = text[..at].ends_with(" \"") && (previous == "module" || self.is_type(previous));
-                neutral += &if is_block_name { self.name(word) } else { self.word(word, at < label_end) };
+                neutral += &if is_block_name { self.name(word) } else { self.word(word, at < label_end, in_code) };
                 previous = word;
                 word.len()
             } else {
@@ -92,6 +96,7 @@ impl<'a> Names<'a> {
                 if let Some(label) = quoted.filter(|quoted| self.labels.contains(quoted)) {
                     label_end = at + 1 + label.len();
                 }
+                in_code ^= letter == '`';
                 neutral.push(letter);
                 letter.len_utf8()
             };
@@ -99,7 +104,7 @@ impl<'a> Names<'a> {
         neutral
     }
 
-    fn word(&mut self, word: &str, in_label: bool) -> String {
+    fn word(&mut self, word: &str, in_label: bool, in_code: bool) -> String {
         let is_own = |word: &str| self.own_words.contains(word) || is_figure(word);
         let is_term = self.terms.contains(word);
         if is_term && in_label {
@@ -109,6 +114,7 @@ impl<'a> Names<'a> {
             return self.address(word);
         }
         let is_foreign = is_term
+            || (in_code && word.contains(char::is_alphanumeric) && !self.is_type(word))
             || self.in_keys.contains(word)
             || self.neutral.contains_key(word)
             || !word.split('.').all(is_own) && word.contains('.');
@@ -151,11 +157,11 @@ impl<'a> Names<'a> {
     }
 
     fn name(&mut self, word: &str) -> String {
-        match word {
-            _ if [".tf", ".tofu", ".json"].iter().any(|end| word.ends_with(end)) => self.numbered(word, Kind::File),
-            _ if word.starts_with('/') => self.numbered(word, Kind::Path),
-            _ if word.contains('.') => self.numbered(word, Kind::Host),
-            _ => self.numbered(word, Kind::Name),
+        match FILE_ENDINGS.iter().find(|ending| word.ends_with(*ending)) {
+            Some(ending) => self.numbered(word, Kind::File) + ending,
+            None if word.starts_with('/') => self.numbered(word, Kind::Path),
+            None if word.contains('.') => self.numbered(word, Kind::Host),
+            None => self.numbered(word, Kind::Name),
         }
     }
 
@@ -168,7 +174,7 @@ impl<'a> Names<'a> {
                 Kind::Key => format!("[\"key{count}\"]"),
                 Kind::Host => format!("host{count}.example"),
                 Kind::Path => format!("/path{count}"),
-                Kind::File => format!("file{count}.tf"),
+                Kind::File => format!("file{count}"),
             }
         };
         self.neutral.entry(word.to_owned()).or_insert_with(next).clone()

@@ -111,3 +111,12 @@ fn neutral_names_hide_hosts_modules_and_keys_and_keep_the_preview() {
         assert!(opened.analyse(0, &previews(&analysis(&opened))[0]).is_ok());
     }
 }
+
+#[test]
+fn neutral_names_hide_a_name_that_only_a_sentence_mentions() {
+    let mut snapshot = cases::story().snapshot(0, &Options::default(), View::default(), false).unwrap();
+    snapshot.analysis.summary =
+        "The condition `IsZebra` hides `min_elb_capacity` of `aws_lb.zebra[\"a b\"].arn`.".into();
+    let summary = snapshot.anonymised().analysis.summary.replace(|letter: char| letter.is_ascii_digit(), "");
+    assert_eq!(summary, "The condition `name` hides `min_elb_capacity` of `aws_lb.name[\"key\"].arn`.");
+}
