@@ -162,7 +162,7 @@ fn may_be_of(step: &Step, change: &Change) -> bool {
 /// The tool shortens a long id with `...`, and CI masks secrets in it with `***`.
 fn may_be_same_id(logged: &str, planned: &str) -> bool {
     let [logged, planned] = [logged, planned].map(|id| id.split_whitespace().collect::<String>());
-    let logged = logged.replace("...", "*").replace('…', "*");
+    let logged = logged.replace("...", "*");
     match logged.split_once('*') {
         None => logged == planned,
         Some((start, rest)) => planned.starts_with(start) && planned.ends_with(rest.rsplit('*').next().unwrap_or(rest)),

@@ -136,7 +136,11 @@ fn unknowns(log: &Log, replacements: &Replacements) -> Vec<String> {
     let carries = |&id: &OpId| may_carry_traffic(&log.steps[id]);
     let is_replaced = |id: OpId| replacements.absence(id).is_some();
     let all = || 0..log.steps.len();
-    let doubts: [(Vec<OpId>, &str); 6] = [
+    let doubts: [(Vec<OpId>, &str); 7] = [
+        (
+            all().filter(|&id| log.steps[id].result == StepResult::Done && log.steps[id].stated.is_none()).collect(),
+            "Completed with no readable duration, and so maybe longer than shown",
+        ),
         (
             all()
                 .filter(|&id| (log.steps[id].verb, log.steps[id].result) == (Verb::Destroy, StepResult::Failed))

@@ -55,6 +55,13 @@ fn a_log_that_ends_early_shows_what_is_still_absent() {
 }
 
 #[test]
+fn a_completion_that_cannot_be_read_is_named() {
+    let log = text(STORY, "apply.jsonl").replace("\"elapsed_seconds\":6}", "\"elapsed_seconds\":NaN}");
+    let unknowns = analyse(&[&log]).unknowns;
+    assert!(unknowns.iter().any(|doubt| doubt.contains("no readable duration") && doubt.contains(ATTACHMENT)));
+}
+
+#[test]
 fn each_apply_of_a_file_is_replayed() {
     let case = open(&[&(story_log() + &text("health-wait-deadlock", "apply.log"))]);
     assert_eq!([case.name(0), case.name(1)], ["file (apply 1 of 2)", "file (apply 2 of 2)"]);

@@ -54,7 +54,8 @@ fn colours_and_line_ends_change_nothing() {
     for log in logs() {
         let spellings = ["\x1b", "", "^[", "\\u001b", "␛", "←"].map(|escape| coloured(&log).replace('\x1b', escape));
         let ends = ["\r\n", "\r", "\r\r\n", "   \n", "\n\n"].map(|end| log.replace('\n', end));
-        for form in spellings.iter().chain(&ends) {
+        let pasted = [log.replace(' ', "\u{a0}"), log.replace("...", "…")];
+        for form in spellings.iter().chain(&ends).chain(&pasted) {
             assert_eq!(outline(form), outline(&log), "{form:?}");
         }
     }

@@ -1,4 +1,5 @@
 mod alone;
+mod commands;
 mod damage;
 mod durations;
 mod forms;

@@ -38,7 +38,7 @@ struct Details {
     action: String,
     id_key: String,
     id_value: Option<String>,
-    elapsed_seconds: Option<f64>,
+    elapsed_seconds: serde_json::Value,
     operation: String,
     severity: String,
     address: Option<String>,
@@ -118,7 +118,8 @@ fn report(hook: Details, phase: Phase) -> Option<News> {
         _ => return None,
     };
     let id = hook.id_value.filter(|_| phase == Phase::Started && hook.id_key == "id");
-    let elapsed = hook.elapsed_seconds.filter(|seconds| (0.0..=YEAR_IN_SECONDS).contains(seconds));
+    let seconds = hook.elapsed_seconds.as_f64().or_else(|| hook.elapsed_seconds.as_str()?.parse().ok());
+    let elapsed = seconds.filter(|seconds| (0.0..=YEAR_IN_SECONDS).contains(seconds));
     Some(News::Step(Report {
         address: address::checked(&hook.resource.addr)?,
         verb,

@@ -20,6 +20,8 @@ pub fn read(text: &str) -> Vec<Log> {
     if !logs.is_empty() || !human::may_be_in(text) {
         return logs;
     }
+    // Chat programs and web pages do this to text that is pasted.
+    let text = &text.replace('\u{a0}', " ").replace('…', "...");
     // Nothing marks a line that a terminal broke, so each likely width is tried and the fullest reading wins.
     let readings = wrapping::candidates(text).into_iter().map(|wrap| applies::gather(human::events(text, wrap)));
     readings.min_by_key(|logs| std::cmp::Reverse(fullness(logs))).unwrap_or_default()
