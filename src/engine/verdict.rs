@@ -117,10 +117,11 @@ fn failure(context: &Context) -> String {
     let steps = 0..context.graph.operations().len();
     let done = steps.clone().filter(|&step| context.outcomes.succeeds(step)).count();
     let never = steps.filter(|&step| matches!(context.outcomes.of(step), Outcome::NeverRuns(_))).count();
+    let failed = context.graph.operations().len() - done - never;
     let when = if refusal.cause == Cause::Chosen { "If" } else { "As" };
     let step = context.step(refusal.operation);
     let progress = format!(
-        "{when} {step} fails, the apply ends with {} done and {never} never started.",
+        "{when} {step} fails, the apply ends with {} done, {failed} failed and {never} never started.",
         prose::count(done, "step")
     );
     let deposed: Vec<_> = left_behind(context).into_iter().map(|step| context.id(step)).collect();

@@ -48,8 +48,11 @@ impl<'a> Cutover<'a> {
                 }
             }
         }
-        // Of switches at one time, the one nearest to the client decides what the client sees.
-        switches.arrange_by_key(|switch| (switch.time, std::cmp::Reverse(topology.objects[switch.hop].kind)));
+        // Of switches at one time, the one nearest to the client, and then the earliest, decides what the client sees.
+        let rank = |switch: &Switch| context.graph.rank(petgraph::graph::NodeIndex::new(switch.operation));
+        switches.arrange_by_key(|switch| {
+            (switch.time, std::cmp::Reverse((topology.objects[switch.hop].kind, rank(switch))))
+        });
         Self { switches, timeline, spans: &context.timelines[timeline].lanes[entry].spans }
     }
 

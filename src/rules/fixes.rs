@@ -114,6 +114,15 @@ pub fn release(context: &Context, id: ChangeId) -> String {
     )
 }
 
+/// For a link that is replaced by one with the same ends.
+pub fn keep_link(context: &Context, id: ChangeId) -> Fix {
+    advice(format!(
+        "Do not replace {}: it ends up as the link that it is now. If it is tainted, untaint it. Otherwise look for a \
+         `depends_on` that defers a data source, and so makes one of its values unknown.",
+        context.name(id)
+    ))
+}
+
 pub fn two_applies() -> Fix {
     advice(
         "Use two applies: add the new beside the old, wait until it is healthy and takes traffic, then remove the old.",

@@ -71,7 +71,10 @@ fn finding(context: &Context, (destroy, keeper): Undoing) -> Option<Finding> {
         }
     };
     let keep = match remover == keeper {
-        true => fixes::advice(format!("Do not replace {name}: its ends stay the same. If it is tainted, untaint it.")),
+        true => fixes::keep_link(context, keeper),
+        false if context.change(destroy).address.key.is_some() => fixes::advice(
+            "Give each link a key that does not shift, with `for_each`, and carry the present ones over with `moved` blocks.",
+        ),
         false => fixes::advice(format!(
             "Take {} out of the state without destroying it, with a `removed` block.",
             context.name(remover)

@@ -40,17 +40,17 @@ pub struct Rule {
     check: fn(&Context) -> Vec<Finding>,
 }
 
-/// Findings of equal severity are listed in this order.
+/// Findings of equal severity are listed in this order, which puts the causes of a removal before it.
 pub const ALL: &[Rule] = &[
     traffic_gap::RULE,
+    link_undone::RULE,
+    attachment_conflict::RULE,
     traffic_removed::RULE,
     in_use_delete::RULE,
     name_collision::RULE,
     health_wait_deadlock::RULE,
-    link_undone::RULE,
     unready_cutover::RULE,
     dangling_reference::RULE,
-    attachment_conflict::RULE,
     attachment_limit::RULE,
     missing_dependency::RULE,
     setting_not_reset::RULE,

@@ -2,7 +2,8 @@ use super::failures::Aftermath;
 use super::{Context, Rule, fixes, prose, template_fixes};
 use crate::analysis::{Finding, Fix};
 use crate::order::{OpId, Verb};
-use crate::outcome::{Cause, Refusal};
+use crate::outcome::{Cause, Outcome, Refusal};
+use crate::plan::{Action, Change};
 use crate::providers::Claim;
 
 pub const RULE: Rule = Rule {
@@ -40,6 +41,12 @@ fn finding(context: &Context, refusal: &Refusal, claim: &Claim, rival: &Claim, a
         true if rival.tenure.from.is_some() => {
             format!("{name} and {} both take the same {what}.", context.name(rival.change))
         }
+        true if release.is_some_and(|release| {
+            context.outcomes.of(release) == Outcome::Fails && context.verb(release) == Verb::Update
+        }) =>
+        {
+            format!("{name} needs the {what} of {}, whose own update is refused too.", context.name(rival.change))
+        }
         true => format!("{name} needs the {what} that {} still has.", context.name(rival.change)),
         false => format!("{name} needs the same {what} as {}, and nothing orders the two.", context.name(rival.change)),
     };
@@ -56,11 +63,24 @@ fn finding(context: &Context, refusal: &Refusal, claim: &Claim, rival: &Claim, a
     }
 }
 
-fn inherited(context: &Context, claim: &Claim) -> &'static str {
-    let resource = context.plan.resource(&context.plan.change(claim.change).address);
-    match resource.and_then(|resource| resource.lifecycle.as_ref()) {
-        Some(lifecycle) if !lifecycle.create_before_destroy => ", which it inherits from a resource that depends on it",
-        _ => "",
+/// Where the flag comes from, if it is not known to be the resource's own.
+fn inherited(context: &Context, claim: &Claim) -> String {
+    let address = &context.plan.change(claim.change).address;
+    let lifecycle = context.plan.resource(address).and_then(|resource| resource.lifecycle.as_ref());
+    if context.plan.tool.updates_stacks() || lifecycle.is_some_and(|lifecycle| lifecycle.create_before_destroy) {
+        return String::new();
+    }
+    let resource = address.resource();
+    let passes_it_on = |change: &Change| {
+        let lifecycle = context.plan.resource(&change.address).and_then(|resource| resource.lifecycle.as_ref());
+        lifecycle.map_or(change.action == Action::CreateThenDelete, |lifecycle| lifecycle.create_before_destroy)
+            && change.stored_dependencies.contains(&resource)
+    };
+    let dependent = context.plan.changes().find(|(_, change)| passes_it_on(change)).map(|(id, _)| context.name(id));
+    match (lifecycle, dependent) {
+        (Some(_), dependent) => format!(", which it inherits from {}", dependent.as_deref().unwrap_or("a dependent")),
+        (None, Some(dependent)) => format!(", which it may inherit from {dependent}"),
+        (None, None) => String::new(),
     }
 }
 

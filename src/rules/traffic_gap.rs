@@ -199,9 +199,7 @@ fn remedies(
             }));
             if context.id(restore) == id && context.is_destroy_first(cut) && cutover.restores_what_it_cuts(cut, restore)
             {
-                remedies.insert(0, fixes::advice(format!(
-        "Do not replace {}: it ends up as the link that it is now. Look for a taint, or for a `depends_on` that defers a \
-         data source and so makes one of its values unknown.", context.name(id))));
+                remedies.insert(0, fixes::keep_link(context, id));
             }
             remedies.extend(fixes::moved(context, cut, restore));
             let is_other = context.change(cut).address.resource() != context.change(restore).address.resource();
