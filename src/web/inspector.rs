@@ -93,7 +93,7 @@ fn neighbour_list(review: Review, id: OpId, side: Side) -> AnyView {
     let analysis = review.analysis();
     let all = neighbours(&analysis, id, side);
     if all.is_empty() {
-        return view! { <p class="muted">"Nothing."</p> }.into_any();
+        return view! { <p class="muted">{review.when_empty("Nothing.")}</p> }.into_any();
     }
     // Neighbours that wait for the same reason share its sentence.
     let item = |alike: &[Neighbour]| {

@@ -16,13 +16,9 @@ const NODE_SHARE: f64 = 0.84;
 #[component]
 pub fn TrafficMap(review: Review) -> impl IntoView {
     if review.analysis().entry_points.is_empty() {
-        return view! {
-            <p class="empty-view">
-                "There is no route to draw: plangap follows traffic through AWS only. "
-                "The timeline shows the order of the steps, and how long each replaced resource is absent."
-            </p>
-        }
-        .into_any();
+        let why = "There is no route to draw: plangap follows traffic through AWS only. \
+            The timeline shows the order of the steps, and how long each replaced resource is absent.";
+        return view! { <p class="empty-view">{review.when_empty(why)}</p> }.into_any();
     }
     let layout = Memo::new(move |_| Layout::around(&review.analysis(), review.entry_point.get()));
     view! {
@@ -56,7 +52,8 @@ fn status(review: Review) -> impl IntoView {
 
 fn drawing(review: Review, layout: Layout) -> AnyView {
     if layout.nodes.is_empty() {
-        return view! { <p class="empty-view">"No route from this entry point is known."</p> }.into_any();
+        let why = review.when_empty("No route from this entry point is known.");
+        return view! { <p class="empty-view">{why}</p> }.into_any();
     }
     let analysis = review.analysis();
     let (columns, rows) = (layout.columns as f64, layout.rows as f64);

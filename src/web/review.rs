@@ -150,6 +150,15 @@ impl Review {
         self.analysis().source.shared
     }
 
+    /// What to say of an empty list. In a link that was cut short, the plan may have had more.
+    pub fn when_empty(self, text: &'static str) -> &'static str {
+        if self.analysis().source.left_out.is_empty() {
+            text
+        } else {
+            "None in the part of the plan that this link holds."
+        }
+    }
+
     /// Shows the order in which it happens, at the moment it begins.
     pub fn choose_finding(self, position: usize) {
         let analysis = self.analysis();

@@ -72,6 +72,8 @@ test("a large plan's link says what it left out, and its snapshot file has every
   await follow(site, await page.getByLabel("characters").inputValue(), async (theirs) => {
     assert.equal(await gap(theirs), "certain");
     assert.match(await theirs.getByLabel("Source").innerText(), /Left out/);
+    await theirs.locator(".chain button").first().click();
+    await theirs.getByLabel("Inspector").getByText("that this link holds").waitFor();
 
     const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save snapshot file")]);
     await open(theirs, made(download.suggestedFilename(), readFileSync(await download.path())));

@@ -37,7 +37,7 @@ pub fn Operations(review: Review, rows: Memo<Rows>, critical: Memo<FxHashSet<OpI
         })
     });
     let nothing = move || match review.analysis().operations.len() {
-        0 => "This plan has no steps.",
+        0 => review.when_empty("This plan has no steps."),
         _ => "No step matches the search and the filter.",
     };
     view! {
