@@ -35,7 +35,7 @@ pub enum Fate {
     Fails(String),
     /// Refused in some orders.
     MayFail(String),
-    /// It waits for this operation, which fails.
+    /// It waits for this operation, which fails. One that a targeted apply skips names itself.
     NeverRuns(OpId),
 }
 

@@ -5,7 +5,7 @@ use super::timelines::Timelines;
 use crate::analysis::{Options, StepName};
 use crate::arrange::Arrange;
 use crate::logs::Evidence;
-use crate::order::{self, ApplyGraph, OpId, Operation, Settings};
+use crate::order::{ApplyGraph, OpId, Operation, Orderer, Settings};
 use crate::outcome::{self, Cause, Outcomes};
 use crate::plan::{Half, Plan};
 use crate::providers::{self, Need, Topology, durations};
@@ -17,6 +17,7 @@ pub struct Study<'a> {
     pub plan: &'a Plan,
     pub options: &'a Options,
     pub evidence: &'a Evidence,
+    orderer: Orderer<'a>,
     pub topology: Topology,
     pub entries: Vec<Entry>,
 }
@@ -34,7 +35,7 @@ impl<'a> Study<'a> {
     pub fn new(plan: &'a Plan, options: &'a Options, evidence: &'a Evidence) -> Self {
         let topology = providers::survey(plan);
         let entries = if plan.hides_routes { Vec::new() } else { traffic::find_entries(plan, &topology) };
-        Self { plan, options, evidence, entries, topology }
+        Self { plan, options, evidence, orderer: Orderer::new(plan), entries, topology }
     }
 
     pub fn parallelism(&self) -> usize {
@@ -43,7 +44,7 @@ impl<'a> Study<'a> {
 
     pub fn trial(&self, settings: &Settings) -> Result<Trial, Error> {
         let Self { plan, topology, options, .. } = self;
-        let graph = order::build(plan, settings)?;
+        let graph = self.orderer.build(settings)?;
         let estimate = |operation: &Operation| {
             let change = plan.change(operation.step.change);
             let default = durations::estimate(change, operation.verb, &options.durations);

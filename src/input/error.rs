@@ -25,7 +25,7 @@ pub enum Error {
     #[error("This is Terraform configuration, not a plan. {MAKE_A_PLAN}")]
     Configuration,
     #[error(
-        "The plan is cut off before its end. Write it straight to a file: `terraform show -json tfplan > plan.json`."
+        "The plan is cut off before its end, or broken across lines. Write it straight to a file: `terraform show -json tfplan > plan.json`."
     )]
     CutOff,
     #[error(

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Deserializer;
 use serde::de::{Error as _, IgnoredAny, MapAccess, Visitor};
 
-use super::Error;
+use super::{Error, json};
 use crate::logs::DURATIONS_MARK;
 
 pub enum Container {
@@ -50,13 +50,22 @@ fn by_key(key: &str) -> Option<Format> {
 pub fn of_object(text: &str) -> Format {
     let mut keys = Keys::default();
     let outcome = serde_json::Deserializer::from_str(text).deserialize_map(&mut keys);
-    match (keys.format, outcome) {
-        (Some(format), _) => format,
-        (None, _) if !keys.versioned => Format::Other,
-        (None, Err(error)) => Format::Refused(super::json::explain(&error)),
-        (None, Ok(())) if keys.foreign => Format::Other,
-        (None, Ok(())) => Format::Refused(Error::State),
+    match (keys.format, keys.version, outcome) {
+        (Some(Format::PlanJson), Some(version), _) => {
+            json::check_version(&version).map_or_else(Format::Refused, |()| Format::PlanJson)
+        }
+        (Some(format), ..) => format,
+        (None, None, Err(_)) if is_stump(text) => Format::Refused(Error::CutOff),
+        (None, None, _) => Format::Other,
+        (None, Some(_), Err(error)) => Format::Refused(json::explain(&error, text)),
+        (None, Some(_), Ok(())) if keys.foreign => Format::Other,
+        (None, Some(_), Ok(())) => Format::Refused(Error::State),
     }
+}
+
+/// Whether the text ends within the first key of a plan.
+fn is_stump(text: &str) -> bool {
+    "\"format_version\"".starts_with(text[1..].trim_start())
 }
 
 /// What a text with no usable document in it is.
@@ -82,8 +91,8 @@ pub fn why_not_a_plan(text: &str) -> Error {
 #[derive(Default)]
 struct Keys {
     format: Option<Format>,
-    /// `format_version` was seen, which all output of `show -json` has.
-    versioned: bool,
+    /// Its `format_version`, which all output of `show -json` has.
+    version: Option<String>,
     /// A key was seen that `show -json` does not write for a state.
     foreign: bool,
 }
@@ -102,8 +111,13 @@ impl<'de> Visitor<'de> for &mut Keys {
                 // An error is serde's only way to stop early.
                 return Err(A::Error::custom("format found"));
             }
-            self.versioned |= key == "format_version";
-            self.foreign |= !matches!(&*key, "format_version" | "terraform_version" | "values" | "checks");
+            if key == "format_version" {
+                // It has been seen, even if its value is cut off.
+                self.version = Some(String::new());
+                self.version = Some(map.next_value()?);
+                continue;
+            }
+            self.foreign |= !matches!(&*key, "terraform_version" | "values" | "checks");
             map.next_value::<IgnoredAny>()?;
         }
         Ok(())

@@ -25,6 +25,7 @@ use crate::logs::{self, Durations, Log};
 use crate::plan::Plan;
 
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "a file holds few documents, and most are plans")]
 pub enum Document {
     Plan(Plan),
     /// One apply.
@@ -41,7 +42,12 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Document>, Error> {
     }
     match format::of_bytes(&bytes)? {
         Container::Zip => Ok(vec![Document::Plan(saved::read(&bytes)?)]),
-        Container::Text => read_text(Rc::new(text::decode_owned(bytes))),
+        Container::Text => {
+            let mut text = text::decode_owned(bytes);
+            // A plan that is cut off then ends where the text does.
+            text.truncate(text.trim_end().len());
+            read_text(Rc::new(text))
+        }
     }
 }
 

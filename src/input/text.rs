@@ -35,7 +35,7 @@ pub fn next_object(text: &str, mut position: usize) -> Option<usize> {
         let prefix = text[position..brace].rsplit('\n').next().unwrap_or_default();
         if ["::debug::", "##[debug]", "::set-output "].iter().any(|command| prefix.contains(command)) {
             position = brace + text[brace..].find('\n')?;
-        } else if text[brace + 1..].trim_start().starts_with('"') {
+        } else if matches!(text[brace + 1..].trim_start().as_bytes(), [] | [b'"', ..]) {
             return Some(brace);
         } else {
             position = brace + 1;

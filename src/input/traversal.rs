@@ -119,9 +119,16 @@ pub fn address(text: &str) -> Option<Address> {
     Some(Address { text: text.to_owned(), module, mode, type_name: type_name.to_owned(), name: name.to_owned(), key })
 }
 
-/// A stored dependency without the instance keys that old releases wrote.
-pub fn keyless(dependency: String) -> String {
-    if dependency.contains('[') { address(&dependency).map_or(dependency, |it| it.resource()) } else { dependency }
+/// An address without its instance keys, which old releases also wrote in stored dependencies.
+pub fn keyless(address: String) -> String {
+    if !address.contains('[') {
+        return address;
+    }
+    let names = split(&address).0.into_iter().filter_map(|part| match part {
+        Part::Name(name) => Some(name),
+        Part::Index(_) => None,
+    });
+    Vec::from_iter(names).join(".")
 }
 
 /// What a traversal in an expression names; none for `path.module`, `self` and their like.

@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::catalog::{Catalog, ResourceId};
-use super::symbols::{SymbolId, Symbols};
+use super::symbols::{Kind, SymbolId, Symbols};
 
 pub struct DestroyedAncestors<'a, 'b> {
     symbols: &'b Symbols<'a>,
@@ -22,9 +22,9 @@ impl<'a, 'b> DestroyedAncestors<'a, 'b> {
         let mut shortcuts = vec![Vec::new(); symbols.all.len()];
         // A cycle among the symbols is reported when the graph is finished.
         for symbol in toposort(&graph(symbols), None).unwrap_or_default().into_iter().map(NodeIndex::index) {
-            let is_evaluated = |resource| catalog.changes_of(resource).any(|(id, _)| catalog.is_evaluated(id));
-            let whole = symbols.all[symbol].resource.is_some_and(is_evaluated);
-            let uses = symbols.all[symbol].uses.iter().filter(|used| whole || !used.instances_only);
+            let whole = symbols.all[symbol].kind != Kind::Resource
+                || symbols.all[symbol].resource.is_some_and(|resource| catalog.has_evaluated(resource));
+            let uses = symbols.all[symbol].uses.iter().filter(|used| whole || !used.bypassed);
             let mut parents: Vec<_> = (uses.map(|used| used.symbol).filter(|&used| used != symbol))
                 .filter_map(|used| match (destroyed[used], shortcuts[used].as_slice()) {
                     (None, []) => None,

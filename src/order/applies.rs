@@ -4,14 +4,15 @@
 //! what a resource names → the resource → each of its applies → whatever names the resource
 //! ```
 
+use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
 use super::catalog::{Catalog, ModuleInstance};
-use super::draft::Draft;
+use super::draft::{Draft, Label};
 use super::symbols::{SymbolId, Symbols, Use};
 use super::{Reason, Wait};
-use crate::plan::{ChangeId, InstanceKey};
+use crate::plan::{ChangeId, InstanceKey, Mode};
 
 /// The applies of a resource: all or those with one key, in all instances of its module or in one.
 type Selection<'a> = (SymbolId, Option<&'a InstanceKey>, Option<ModuleInstance>);
@@ -20,16 +21,20 @@ struct Linker<'a, 'b> {
     catalog: &'b Catalog<'a>,
     symbols: &'b Symbols<'a>,
     draft: &'b mut Draft,
-    /// One junction for each symbol.
-    nodes: Vec<NodeIndex>,
     applies: FxHashMap<Selection<'a>, Vec<(ChangeId, NodeIndex)>>,
+    has_applies: FixedBitSet,
     ends: FxHashMap<Selection<'a>, Option<NodeIndex>>,
 }
 
 pub fn follow_references<'a>(catalog: &Catalog<'a>, symbols: &Symbols<'a>, draft: &mut Draft) {
-    let nodes = symbols.all.iter().map(|symbol| draft.junction(&symbol.name)).collect();
-    let mut linker =
-        Linker { catalog, symbols, draft, nodes, applies: FxHashMap::default(), ends: FxHashMap::default() };
+    let mut linker = Linker {
+        catalog,
+        symbols,
+        draft,
+        applies: FxHashMap::default(),
+        has_applies: FixedBitSet::with_capacity(symbols.all.len()),
+        ends: FxHashMap::default(),
+    };
     let applies = linker.sort_applies();
     linker.link_symbols();
     linker.link_applies(&applies);
@@ -37,13 +42,17 @@ pub fn follow_references<'a>(catalog: &Catalog<'a>, symbols: &Symbols<'a>, draft
     linker.link_forgets();
 }
 
-/// The reads of `check` blocks come after all other applies.
+/// The reads of `check` blocks come after every create and update.
 pub fn read_checks_last(catalog: &Catalog, draft: &mut Draft) {
     let (mut checks, mut others) = (Vec::new(), Vec::new());
-    for (id, _) in catalog.plan.changes() {
-        if catalog.is_in_check(id) { &mut checks } else { &mut others }.extend(draft.node(id.apply()));
+    for (id, change) in catalog.plan.changes() {
+        if catalog.is_in_check(id) {
+            checks.extend(draft.node(id.apply()));
+        } else if change.address.mode == Mode::Managed {
+            others.extend(draft.node(id.apply()));
+        }
     }
-    if let Some(checks) = draft.before_all(&checks, "checks") {
+    if let Some(checks) = draft.before_all(&checks, Label::Phase("checks")) {
         others.into_iter().for_each(|other| draft.connect(other, checks, Wait::proven(Reason::CheckedLast)));
     }
 }
@@ -58,7 +67,10 @@ impl<'a> Linker<'a, '_> {
     fn sort_applies(&mut self) -> Vec<(ChangeId, SymbolId, NodeIndex)> {
         let mut found = Vec::new();
         for (id, change) in self.catalog.plan.changes().filter(|&(id, _)| self.catalog.is_evaluated(id)) {
-            let node = self.draft.node(id.apply()).unwrap_or_else(|| self.draft.junction(&change.address.text));
+            let node = self
+                .draft
+                .node(id.apply())
+                .unwrap_or_else(|| self.draft.junction(Label::Resource(self.catalog.resource_of(id))));
             let Some(symbol) = self.symbols.of_resource(self.catalog.resource_of(id)) else { continue };
             let own_module = self.is_independent(id).then(|| Some(self.catalog.module_instance_of(id)));
             for module in [None].into_iter().chain(own_module) {
@@ -66,6 +78,7 @@ impl<'a> Linker<'a, '_> {
                     self.applies.entry((symbol, key, module)).or_default().push((id, node));
                 }
             }
+            self.has_applies.insert(symbol);
             found.push((id, symbol, node));
         }
         found
@@ -73,23 +86,23 @@ impl<'a> Linker<'a, '_> {
 
     fn link_symbols(&mut self) {
         for (user, symbol) in self.symbols.all.iter().enumerate() {
-            for used in symbol.uses.iter().filter(|used| used.symbol != user && !used.instances_only) {
-                self.wait_for(used, None, self.nodes[user]);
+            for used in symbol.uses.iter().filter(|used| used.symbol != user && !used.bypassed) {
+                self.wait_for(used, None, self.draft.symbol(user));
             }
         }
     }
 
     fn link_applies(&mut self, applies: &[(ChangeId, SymbolId, NodeIndex)]) {
         let mut starts = FxHashMap::default();
-        let mut own_uses = FxHashMap::default();
+        let mut own_uses = vec![None; self.symbols.all.len()];
         for &(change, user, node) in applies {
             let symbol = &self.symbols.all[user];
             let module = self.is_independent(change).then(|| self.catalog.module_instance_of(change));
             let start = *starts.entry((user, module)).or_insert_with(|| {
                 if module.is_none() && self.catalog.resources_pass_order_on() {
-                    return self.nodes[user];
+                    return self.draft.symbol(user);
                 }
-                let start = self.draft.junction(&symbol.name);
+                let start = self.draft.junction(Label::Symbol(user));
                 for used in symbol.uses.iter().filter(|used| used.symbol != user) {
                     // What the state recovered went through a local, which serves all instances of the module.
                     self.wait_for(used, module.filter(|_| !used.wait.assumed), start);
@@ -99,7 +112,7 @@ impl<'a> Linker<'a, '_> {
             self.draft.join(start, node);
 
             // A provisioner may name another instance of its own resource.
-            let own = own_uses.entry(user).or_insert_with(|| {
+            let own = own_uses[user].get_or_insert_with(|| {
                 Vec::from_iter(symbol.uses.iter().filter(|used| used.symbol == user && used.key.is_some()))
             });
             for used in own {
@@ -120,7 +133,7 @@ impl<'a> Linker<'a, '_> {
             if step == step.change.destroy()
                 && let Some(provider) = self.symbols.provider(self.catalog.provider(step.change))
             {
-                self.draft.join(self.nodes[provider], NodeIndex::new(at));
+                self.draft.join(self.draft.symbol(provider), NodeIndex::new(at));
             }
         }
     }
@@ -129,27 +142,30 @@ impl<'a> Linker<'a, '_> {
     fn link_forgets(&mut self) {
         for (id, _) in self.catalog.plan.changes().filter(|&(id, _)| !self.catalog.orders_as_destroy(id)) {
             if let Some(forget) = self.draft.node(id.destroy())
-                && let Some((opening, closing)) =
-                    self.symbols.call(self.catalog.resources[self.catalog.resource_of(id)].module())
+                && let Some((opening, closing)) = self.symbols.call(self.catalog.module_of(id))
             {
-                self.draft.join(self.nodes[opening], forget);
-                self.draft.join(forget, self.nodes[closing]);
+                self.draft.join(self.draft.symbol(opening), forget);
+                self.draft.join(forget, self.draft.symbol(closing));
             }
         }
     }
 
     /// A constant key narrows the wait to that instance, provided that it has an apply.
     fn wait_for(&mut self, used: &Use<'a>, module: Option<ModuleInstance>, later: NodeIndex) {
+        // Most symbols are values, or resources that do not change.
+        if !self.has_applies[used.symbol] {
+            return self.draft.connect(self.draft.symbol(used.symbol), later, used.wait);
+        }
         let key = used.key.filter(|_| self.applies.contains_key(&(used.symbol, used.key, None)));
         let selection = (used.symbol, key, module);
         let end = *self.ends.entry(selection).or_insert_with(|| {
             let applies = Vec::from_iter(self.applies.get(&selection).into_iter().flatten().map(|&(_, node)| node));
-            self.draft.after_all(&applies, &self.symbols.all[used.symbol].name)
+            self.draft.after_all(&applies, Label::Symbol(used.symbol))
         });
         // An apply that waits for its resource stands for it.
         let first_apply = self.applies.get(&selection).map(|applies| applies[0].0);
         if key.is_none() && first_apply.is_none_or(|change| self.is_independent(change)) {
-            self.draft.connect(self.nodes[used.symbol], later, used.wait);
+            self.draft.connect(self.draft.symbol(used.symbol), later, used.wait);
         }
         if let Some(end) = end {
             self.draft.connect(end, later, used.wait);

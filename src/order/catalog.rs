@@ -28,6 +28,8 @@ pub struct Catalog<'a> {
     pub resources: Vec<Entry<'a>>,
     by_address: FxHashMap<String, ResourceId>,
     places: Vec<(ResourceId, ModuleInstance)>,
+    /// The stored dependencies of each change, as far as they are in the plan.
+    dependencies: Vec<Vec<ResourceId>>,
     /// The change of the current object, for each deposed object that has one.
     currents: FxHashMap<ChangeId, ChangeId>,
 }
@@ -52,7 +54,10 @@ impl<'a> Catalog<'a> {
             let next = module_instances.len();
             places.push((resource, *module_instances.entry(address.module_text()).or_insert(next)));
         }
-        Self { plan, resources, by_address, places, currents: currents(plan) }
+        let resolve =
+            |change: &Change| change.stored_dependencies.iter().filter_map(|it| by_address.get(it).copied()).collect();
+        let dependencies = plan.changes.iter().map(resolve).collect();
+        Self { plan, dependencies, resources, by_address, places, currents: currents(plan) }
     }
 
     pub fn find(&self, address: &str) -> Option<ResourceId> {
@@ -61,6 +66,11 @@ impl<'a> Catalog<'a> {
 
     pub fn resource_of(&self, change: ChangeId) -> ResourceId {
         self.places[change.0].0
+    }
+
+    /// Empty, or such as `module.a.module.b.`.
+    pub fn module_of(&self, change: ChangeId) -> &str {
+        self.resources[self.resource_of(change)].module()
     }
 
     pub fn module_instance_of(&self, change: ChangeId) -> ModuleInstance {
@@ -80,9 +90,10 @@ impl<'a> Catalog<'a> {
     }
 
     /// The stored dependencies that order an object: those of its instance's current object, if that exists.
-    pub fn stored_dependencies(&self, change: ChangeId) -> Option<&'a [String]> {
-        let current = self.plan.change(self.current(change)?);
-        (current.action.has_old_object() || is_read_again(current)).then_some(&current.stored_dependencies)
+    pub fn stored_dependencies(&self, change: ChangeId) -> Option<&[ResourceId]> {
+        let id = self.current(change)?;
+        let current = self.plan.change(id);
+        (current.action.has_old_object() || is_read_again(current)).then_some(&self.dependencies[id.0])
     }
 
     /// Whether it is a data source in a `check` block.
@@ -113,9 +124,31 @@ impl<'a> Catalog<'a> {
         is_checked || change.action.applies() || matches!(change.action, Action::Unknown(_))
     }
 
+    pub fn has_evaluated(&self, resource: ResourceId) -> bool {
+        self.changes_of(resource).any(|(id, _)| self.is_evaluated(id))
+    }
+
     /// Whether order flows through unchanged resources. Before Terraform 1.6 it only does through `count` and `for_each`.
     pub fn resources_pass_order_on(&self) -> bool {
-        self.plan.tool == Tool::OpenTofu || self.is_terraform_since((1, 6))
+        !self.is_terraform_before((1, 6))
+    }
+
+    /// Such as "a, b and 3 more".
+    pub fn names(&self, mut resources: Vec<ResourceId>) -> Option<String> {
+        resources.sort_unstable();
+        resources.dedup();
+        let name = |resource: ResourceId| &self.resources[resource].address;
+        Some(match resources[..] {
+            [] => return None,
+            [only] => name(only).clone(),
+            [first, second] => format!("{} and {}", name(first), name(second)),
+            [first, second, third] => format!("{}, {} and {}", name(first), name(second), name(third)),
+            [first, second, ..] => format!("{}, {} and {} more", name(first), name(second), resources.len() - 2),
+        })
+    }
+
+    pub fn is_terraform_before(&self, version: (u32, u32)) -> bool {
+        self.plan.tool == Tool::Terraform && !self.is_terraform_since(version)
     }
 
     /// Whether the tool is Terraform of at least this version. A plan that does not say counts as recent.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::ancestors::DestroyedAncestors;
 use super::catalog::{Catalog, ModuleInstance, ResourceId};
-use super::draft::Draft;
+use super::draft::{Draft, Label};
 use super::symbols::Symbols;
 use super::{Operation, Reason, Verb, Wait};
 use crate::plan::ChangeId;
@@ -86,31 +86,31 @@ struct Link {
 }
 
 #[derive(Clone, Default)]
-struct Sets<'a> {
-    members: FxHashMap<Set, Members<'a>>,
+struct Sets {
+    members: FxHashMap<Set, Members>,
 }
 
 #[derive(Clone)]
-struct Members<'a> {
-    name: &'a str,
+struct Members {
+    resource: ResourceId,
     nodes: Vec<NodeIndex>,
     start: Option<NodeIndex>,
     end: Option<NodeIndex>,
 }
 
-impl<'a> Sets<'a> {
-    fn add(&mut self, set: Set, name: &'a str, node: NodeIndex) {
-        let empty = || Members { name, nodes: Vec::new(), start: None, end: None };
+impl Sets {
+    fn add(&mut self, set: Set, resource: ResourceId, node: NodeIndex) {
+        let empty = || Members { resource, nodes: Vec::new(), start: None, end: None };
         self.members.entry(set).or_insert_with(empty).nodes.push(node);
     }
 
     /// The two nodes that an edge from one set to another joins.
     fn ends(&mut self, draft: &mut Draft, earlier: Set, later: Set) -> Option<(NodeIndex, NodeIndex)> {
         let earlier = self.members.get_mut(&earlier)?;
-        earlier.end = earlier.end.or_else(|| draft.after_all(&earlier.nodes, earlier.name));
+        earlier.end = earlier.end.or_else(|| draft.after_all(&earlier.nodes, Label::Resource(earlier.resource)));
         let end = earlier.end?;
         let later = self.members.get_mut(&later)?;
-        later.start = later.start.or_else(|| draft.before_all(&later.nodes, later.name));
+        later.start = later.start.or_else(|| draft.before_all(&later.nodes, Label::Resource(later.resource)));
         Some((end, later.start?))
     }
 
@@ -122,7 +122,7 @@ impl<'a> Sets<'a> {
 }
 
 /// Sorts the operations into sets, and returns the first change of each group of dependents.
-fn sort<'a>(catalog: &'a Catalog, draft: &Draft, sets: &mut Sets<'a>) -> Vec<ChangeId> {
+fn sort(catalog: &Catalog, draft: &Draft, sets: &mut Sets) -> Vec<ChangeId> {
     let mut groups = FxHashMap::default();
     let mut firsts = Vec::new();
     for (at, operation) in draft.operations.iter().enumerate() {
@@ -145,13 +145,13 @@ fn sort<'a>(catalog: &'a Catalog, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Cha
         });
         let dependency = [None, Some(module)].map(|module| Owner::Dependency(resource, module));
         for owner in dependency.into_iter().chain(dependent) {
-            sets.add(Set { owner, role }, &catalog.resources[resource].address, NodeIndex::new(at));
+            sets.add(Set { owner, role }, resource, NodeIndex::new(at));
         }
     }
     firsts
 }
 
-fn links<'a>(catalog: &'a Catalog, symbols: &Symbols, draft: &Draft, sets: &mut Sets<'a>) -> Vec<Link> {
+fn links(catalog: &Catalog, symbols: &Symbols, draft: &Draft, sets: &mut Sets) -> Vec<Link> {
     if !draft.operations.iter().any(|operation| matches!(operation.verb, Verb::Destroy | Verb::Forget)) {
         return Vec::new();
     }
@@ -160,7 +160,8 @@ fn links<'a>(catalog: &'a Catalog, symbols: &Symbols, draft: &Draft, sets: &mut 
     for first in sort(catalog, draft, sets) {
         let own = catalog.resource_of(first);
         let dependencies = match catalog.stored_dependencies(first) {
-            Some(stored) => stored.iter().filter_map(|address| catalog.find(address)).collect(),
+            Some(stored) => stored.to_vec(),
+            None if catalog.is_terraform_before((1, 5)) => Vec::new(),
             None => ancestors.get_or_insert_with(|| DestroyedAncestors::new(catalog, symbols)).of(own),
         };
         for resource in dependencies.into_iter().filter(|&resource| resource != own) {

@@ -27,7 +27,9 @@ pub fn decide(catalog: &Catalog, symbols: &Symbols, settings: &Settings) -> Resu
     let assumed = find(catalog, &settings.assume_stored_flag)?;
     let named = FixedBitSet::from_iter(assumed.iter().copied());
     let assumed = with_stored_ancestors(catalog, assumed);
-    let in_source = with_ancestors(catalog, symbols, with_action(Action::CreateThenDelete));
+    let deposed = changes().filter(|(_, change)| change.deposed.is_some());
+    let mut likely = with_ancestors(catalog, symbols, with_action(Action::CreateThenDelete));
+    likely.extend(deposed.flat_map(|(id, _)| dependencies(catalog, id)));
 
     // The plan has no cycle, which settles a hidden flag on either side of a replacement.
     let outlives_its_apply = |&(id, change): &(ChangeId, &Change)| match change.deposed {
@@ -46,11 +48,12 @@ pub fn decide(catalog: &Catalog, symbols: &Symbols, settings: &Settings) -> Resu
         let known = |set| Flag { set, hidden: false };
         match (&change.action, change.stored_create_before_destroy) {
             _ if change.deposed.is_some() => known(true),
-            (Action::DeleteThenCreate, _) => known(forced[resource]),
+            // Without a refresh, old releases keep a flag in the state that the source has lost.
+            (Action::DeleteThenCreate, stored) => known(forced[resource] || stored == Some(true)),
             (Action::Delete, Some(stored)) => known(stored || assumed[resource]),
             (Action::Delete, None) if needed[resource] => known(true),
             (Action::Delete, None) if ruled_out(id) => known(false),
-            (Action::Delete, None) if in_source[resource] => Flag { set: !named.contains(resource), hidden: true },
+            (Action::Delete, None) if likely[resource] => Flag { set: !named.contains(resource), hidden: true },
             (Action::Delete, None) => Flag { set: assumed[resource], hidden: true },
             (action, _) => known(*action == Action::CreateThenDelete),
         }
@@ -78,5 +81,5 @@ fn with_stored_ancestors(catalog: &Catalog, starts: impl IntoIterator<Item = Res
 }
 
 fn dependencies(catalog: &Catalog, change: ChangeId) -> impl Iterator<Item = ResourceId> {
-    catalog.stored_dependencies(change).into_iter().flatten().filter_map(|address| catalog.find(address))
+    catalog.stored_dependencies(change).into_iter().flatten().copied()
 }

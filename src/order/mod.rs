@@ -5,6 +5,7 @@ mod applies;
 mod catalog;
 mod destroys;
 mod draft;
+mod finish;
 mod flags;
 mod graph;
 mod hidden;
@@ -12,6 +13,8 @@ mod precedence;
 mod reason;
 mod stack;
 mod symbols;
+mod targets;
+mod unused;
 
 pub use graph::{ApplyGraph, Node, OpId, Operation, Verb};
 pub use reason::{Reason, Wait};
@@ -43,39 +46,81 @@ pub enum Error {
     /// Each member waits for the one before it, and the first for the last.
     #[error("These steps wait for each other in a cycle, so none of them can start: {}.", .0.join(", "))]
     Cycle(Vec<String>),
+    /// The tool finished this plan, so the cycle comes from something that plan JSON hides.
+    #[error(
+        "By what plan JSON shows, these steps wait for each other in a cycle: {}. Use the saved plan file, which has \
+        the exact order.", .0.join(", ")
+    )]
+    ApparentCycle(Vec<String>),
 }
 
 pub fn build(plan: &Plan, settings: &Settings) -> Result<ApplyGraph, Error> {
-    if plan.tool.updates_stacks() {
-        return stack::build(plan, settings);
-    }
-    let catalog = Catalog::new(plan);
-    let mut symbols = Symbols::new(&catalog);
-    if plan.fidelity == Fidelity::Exact {
-        return connect(&catalog, &symbols, settings, Vec::new());
-    }
-    let assumptions = hidden::recover_references(&catalog, &mut symbols);
-    connect(&catalog, &symbols, settings, assumptions).or_else(|error| {
-        // Stored dependencies may be stale, so a cycle through them proves nothing.
-        if !matches!(error, Error::Cycle(_)) || !symbols.forget_assumed() {
-            return Err(error);
-        }
-        connect(&catalog, &symbols, settings, vec![hidden::CONTRADICTED.to_owned()]).map_err(|_| error)
-    })
+    Orderer::new(plan).build(settings)
 }
 
-fn connect(
-    catalog: &Catalog,
-    symbols: &Symbols,
-    settings: &Settings,
-    mut assumptions: Vec<String>,
-) -> Result<ApplyGraph, Error> {
-    let flags = flags::decide(catalog, symbols, settings)?;
-    assumptions.extend(hidden::assumed_flags(catalog, &flags));
-    let mut draft = Draft::with_operations(catalog, &flags);
-    applies::follow_references(catalog, symbols, &mut draft);
-    applies::read_checks_last(catalog, &mut draft);
-    destroys::order_within_instances(catalog, &mut draft);
-    destroys::follow_stored_dependencies(catalog, symbols, &mut draft);
-    draft.finish(catalog.plan, assumptions)
+/// Does once what no setting changes, so that many settings can be tried on one plan.
+pub struct Orderer<'a> {
+    catalog: Catalog<'a>,
+    source: SourceOrder<'a>,
+}
+
+impl<'a> Orderer<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let catalog = Catalog::new(plan);
+        let mut symbols = Symbols::new(&catalog);
+        let mut assumptions = Vec::new();
+        if plan.fidelity == Fidelity::Inferred {
+            assumptions = hidden::recover_references(&catalog, &mut symbols);
+            assumptions.extend(hidden::assumed_providers(&catalog));
+        }
+        Self { source: SourceOrder::new(&catalog, symbols, assumptions), catalog }
+    }
+
+    pub fn build(&self, settings: &Settings) -> Result<ApplyGraph, Error> {
+        let Self { catalog, source } = self;
+        if catalog.plan.tool.updates_stacks() {
+            return stack::build(catalog, &source.symbols, settings);
+        }
+        let members = match source.complete(catalog, settings) {
+            Err(Error::Cycle(members)) if catalog.plan.fidelity == Fidelity::Inferred => members,
+            other => return other,
+        };
+        if *settings != Settings::default() && source.complete(catalog, &Settings::default()).is_ok() {
+            return Err(Error::Cycle(members));
+        }
+        // Stored dependencies may be stale, so a cycle through them proves nothing.
+        let visible = SourceOrder::new(catalog, Symbols::new(catalog), vec![hidden::CONTRADICTED.to_owned()]);
+        let is_as_planned = *settings == Settings::default() && catalog.plan.blind_spots.is_empty();
+        let error = if is_as_planned { Error::ApparentCycle(members) } else { Error::Cycle(members) };
+        visible.complete(catalog, settings).map_err(|_| error)
+    }
+}
+
+/// The part of the order that comes from the source.
+struct SourceOrder<'a> {
+    symbols: Symbols<'a>,
+    draft: Draft,
+    assumptions: Vec<String>,
+}
+
+impl<'a> SourceOrder<'a> {
+    fn new(catalog: &Catalog<'a>, mut symbols: Symbols<'a>, assumptions: Vec<String>) -> Self {
+        unused::bypass(catalog, &mut symbols);
+        let mut draft = Draft::new(catalog, &symbols);
+        applies::follow_references(catalog, &symbols, &mut draft);
+        applies::read_checks_last(catalog, &mut draft);
+        Self { symbols, draft, assumptions }
+    }
+
+    /// Adds the part that comes from the state.
+    fn complete(&self, catalog: &Catalog, settings: &Settings) -> Result<ApplyGraph, Error> {
+        let (symbols, mut draft, mut assumptions) = (&self.symbols, self.draft.clone(), self.assumptions.clone());
+        let flags = flags::decide(catalog, symbols, settings)?;
+        assumptions.extend(hidden::assumed_flags(catalog, &flags));
+        draft.set_flags(&flags);
+        destroys::order_within_instances(catalog, &mut draft);
+        destroys::follow_stored_dependencies(catalog, symbols, &mut draft);
+        assumptions.extend(targets::skip_the_rest(catalog, symbols, &mut draft));
+        finish::finish(catalog, symbols, draft, assumptions)
+    }
 }

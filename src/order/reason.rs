@@ -28,7 +28,7 @@ pub enum Reason {
     ApplyAfterDependencyDestroy,
     /// `create_before_destroy` turned one of the two edges above round.
     KeptUntilApplied,
-    /// A data source in a `check` block waits for every other create, update and read.
+    /// A data source in a `check` block waits for every create and update.
     CheckedLast,
     /// CloudFormation deletes only once every create and update has ended.
     CleanUp,

@@ -7,18 +7,23 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
-use super::draft::Draft;
+use super::catalog::Catalog;
+use super::draft::{Draft, Label};
+use super::finish::finish;
+use super::flags::Flag;
+use super::symbols::Symbols;
 use super::{ApplyGraph, Error, Reason, Settings, Wait};
 use crate::plan::{Change, ChangeId, Plan, Step, Subject};
 
-pub fn build(plan: &Plan, settings: &Settings) -> Result<ApplyGraph, Error> {
+pub fn build(catalog: &Catalog, symbols: &Symbols, settings: &Settings) -> Result<ApplyGraph, Error> {
     if !settings.create_before_destroy.is_empty() {
         return Err(Error::AlwaysCreatesFirst);
     }
-    let mut draft = Draft::with_flags(plan, |_| (true, false));
-    let applies = Phase::new(plan, &mut draft, ChangeId::apply);
-    let deletes = Phase::new(plan, &mut draft, ChangeId::destroy);
-    let clean_up = draft.junction("clean-up");
+    let (plan, mut draft) = (catalog.plan, Draft::new(catalog, symbols));
+    draft.set_flags(&vec![Flag { set: true, hidden: false }; plan.changes.len()]);
+    let applies = Phase::new(catalog, &mut draft, ChangeId::apply);
+    let deletes = Phase::new(catalog, &mut draft, ChangeId::destroy);
+    let clean_up = draft.junction(Label::Phase("clean-up"));
     for (id, change) in plan.changes() {
         let (apply, delete) = (applies.nodes[id.0], deletes.nodes[id.0]);
         for (name, reason) in dependencies(plan, change) {
@@ -32,7 +37,7 @@ pub fn build(plan: &Plan, settings: &Settings) -> Result<ApplyGraph, Error> {
             draft.connect(clean_up, delete, Wait::proven(Reason::CleanUp));
         }
     }
-    draft.finish(plan, Vec::new())
+    finish(catalog, symbols, draft, Vec::new())
 }
 
 /// A node for every change. One with nothing to do in this phase is a junction, so that waits pass through it.
@@ -42,10 +47,10 @@ struct Phase {
 }
 
 impl Phase {
-    fn new(plan: &Plan, draft: &mut Draft, step: fn(ChangeId) -> Step) -> Self {
+    fn new(catalog: &Catalog, draft: &mut Draft, step: fn(ChangeId) -> Step) -> Self {
         let mut phase = Self { nodes: Vec::new(), by_resource: FxHashMap::default() };
-        for (id, change) in plan.changes() {
-            let node = draft.node(step(id)).unwrap_or_else(|| draft.junction(&change.address.text));
+        for (id, change) in catalog.plan.changes() {
+            let node = draft.node(step(id)).unwrap_or_else(|| draft.junction(Label::Resource(catalog.resource_of(id))));
             phase.nodes.push(node);
             phase.by_resource.entry(change.address.resource()).or_default().push(node);
         }

@@ -15,6 +15,7 @@ pub enum Kind {
     Local,
     Output,
     Provider,
+    Check,
     /// The start of a module call, which all inside it waits for.
     Opening,
     /// The end of a module call, which waits for all inside it.
@@ -27,13 +28,13 @@ pub struct Use<'a> {
     /// Set where one instance of a resource is named by a constant key.
     pub key: Option<&'a InstanceKey>,
     pub wait: Wait,
-    /// The instances of the resource wait for it, but the resource itself does not.
-    pub instances_only: bool,
+    /// During the apply the user's own node does not wait for it. A resource's instances still do.
+    pub bypassed: bool,
 }
 
 impl<'a> Use<'a> {
     pub fn new(symbol: SymbolId, key: Option<&'a InstanceKey>, wait: Wait) -> Self {
-        Self { symbol, key, wait, instances_only: false }
+        Self { symbol, key, wait, bypassed: false }
     }
 }
 
@@ -43,6 +44,10 @@ pub struct Symbol<'a> {
     pub uses: Vec<Use<'a>>,
     /// None for anything but a resource with instances.
     pub resource: Option<ResourceId>,
+    /// The closing of the module that it is in; none at the root.
+    pub closing: Option<SymbolId>,
+    /// The apply leaves it out, because nothing needs it.
+    pub unused: bool,
     /// It refers to a local whose definition the input hides.
     pub uses_hidden_local: bool,
 }
@@ -56,7 +61,7 @@ pub struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     pub fn new(catalog: &Catalog<'a>) -> Self {
-        let mut builder = Builder { instances_only: !catalog.resources_pass_order_on(), ..Builder::default() };
+        let mut builder = Builder { bypassed: !catalog.resources_pass_order_on(), ..Builder::default() };
         builder.declare(catalog);
         for scope in 0..builder.scopes.len() {
             builder.link(scope);
@@ -86,13 +91,6 @@ impl<'a> Symbols<'a> {
 
     pub fn used_by(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
         self.all[symbol].uses.iter().map(|it| it.symbol)
-    }
-
-    /// Drops the uses that were taken from the state, and says whether there were any.
-    pub fn forget_assumed(&mut self) -> bool {
-        let any = self.all.iter().flat_map(|symbol| &symbol.uses).any(|it| it.wait.assumed);
-        self.all.iter_mut().for_each(|symbol| symbol.uses.retain(|it| !it.wait.assumed));
-        any
     }
 
     /// For each symbol, the symbols that use it.
@@ -132,7 +130,7 @@ struct Builder<'a> {
     children: FxHashMap<(ScopeId, &'a str), ScopeId>,
     providers: FxHashMap<String, SymbolId>,
     calls: FxHashMap<String, (SymbolId, SymbolId)>,
-    instances_only: bool,
+    bypassed: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -150,7 +148,8 @@ impl<'a> Builder<'a> {
             let variables = variables.chain(module.validations.keys());
             let values = (variables.map(|name| (Kind::Variable, name)))
                 .chain(module.locals.keys().map(|name| (Kind::Local, name)))
-                .chain(module.outputs.keys().map(|name| (Kind::Output, name)));
+                .chain(module.outputs.keys().map(|name| (Kind::Output, name)))
+                .chain(module.checks.keys().map(|name| (Kind::Check, name)));
             for (kind, name) in values {
                 self.add(scope, kind, name);
             }
@@ -179,12 +178,21 @@ impl<'a> Builder<'a> {
             Kind::Local => ("local.", ""),
             Kind::Output => ("output.", ""),
             Kind::Provider => ("provider.", ""),
+            Kind::Check => ("check.", ""),
             Kind::Opening => ("module.", " (start)"),
             Kind::Closing => ("module.", ""),
         };
         self.names.insert((scope, kind, name), self.all.len());
         let name = [&self.scopes[scope].prefix, before, name, after].concat();
-        self.all.push(Symbol { kind, name, uses: Vec::new(), resource: None, uses_hidden_local: false });
+        self.all.push(Symbol {
+            kind,
+            name,
+            uses: Vec::new(),
+            resource: None,
+            closing: None,
+            unused: false,
+            uses_hidden_local: false,
+        });
         self.all.len() - 1
     }
 
@@ -198,6 +206,9 @@ impl<'a> Builder<'a> {
         }
         for (name, references) in &module.validations {
             self.refer(scope, self.names[&(scope, Kind::Variable, name.as_str())], references, Reason::Refers);
+        }
+        for (name, references) in &module.checks {
+            self.refer(scope, self.names[&(scope, Kind::Check, name.as_str())], references, Reason::Refers);
         }
         for (name, output) in &module.outputs {
             let id = self.names[&(scope, Kind::Output, name.as_str())];
@@ -222,7 +233,7 @@ impl<'a> Builder<'a> {
             self.refer(scope, id, &lifecycle.references, Reason::Refers);
         }
         self.refer(scope, id, &resource.depends_on, Reason::DependsOn);
-        self.all[id].uses.iter_mut().for_each(|used| used.instances_only = self.instances_only);
+        self.all[id].uses.iter_mut().for_each(|used| used.bypassed = self.bypassed);
         if let Some(repetition) = &resource.repetition {
             self.refer(scope, id, &repetition.references, Reason::Refers);
         }
@@ -249,6 +260,7 @@ impl<'a> Builder<'a> {
         self.calls.insert(self.scopes[scope].prefix.clone(), (opening, closing));
         self.join(closing, opening);
         for inside in self.scopes[scope].symbols.clone() {
+            self.all[inside].closing = Some(closing);
             self.join(inside, opening);
             self.join(closing, inside);
         }

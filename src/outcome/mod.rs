@@ -16,7 +16,7 @@ pub enum Outcome {
     /// In every order, unless it has a refusal that is not sure.
     Succeeds,
     Fails,
-    /// It waits for this operation, which fails.
+    /// It waits for this operation, which fails. One that a targeted apply skips names itself.
     NeverRuns(OpId),
 }
 
@@ -68,7 +68,9 @@ pub struct Inputs<'a> {
 
 impl Outcomes {
     pub fn decide(inputs: &Inputs) -> Self {
-        let by_operation = vec![Outcome::Succeeds; inputs.graph.operations().len()];
+        let operations = inputs.graph.operations().iter().zip(0..);
+        let by_operation: Vec<_> =
+            operations.map(|(it, id)| if it.skipped { Outcome::NeverRuns(id) } else { Outcome::Succeeds }).collect();
         let is_tolerated = |id: &OpId| inputs.graph.operations()[*id].step.half == Half::Destroy;
         let tolerated =
             (0..by_operation.len()).filter(|id| inputs.plan.tool.updates_stacks() && is_tolerated(id)).collect();

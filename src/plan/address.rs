@@ -59,14 +59,14 @@ impl Address {
         let mut in_quotes = false;
         let mut escaped = false;
         let mut dots_left = self.module.len() * 2;
-        for (at, letter) in self.text.char_indices() {
-            match letter {
+        for (at, byte) in self.text.bytes().enumerate() {
+            match byte {
                 _ if dots_left == 0 => break,
                 _ if escaped => escaped = false,
-                '\\' => escaped = true,
-                '"' => in_quotes = !in_quotes,
-                '.' if !in_quotes && dots_left == 1 => return &self.text[..at],
-                '.' if !in_quotes => dots_left -= 1,
+                b'\\' => escaped = true,
+                b'"' => in_quotes = !in_quotes,
+                b'.' if !in_quotes && dots_left == 1 => return &self.text[..at],
+                b'.' if !in_quotes => dots_left -= 1,
                 _ => {}
             }
         }
@@ -78,4 +78,12 @@ impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.text)
     }
+}
+
+/// A module or a resource, or one instance of either.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub address: String,
+    /// The address without instance keys.
+    pub keyless: String,
 }

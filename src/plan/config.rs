@@ -16,6 +16,8 @@ pub struct Module {
     pub locals: BTreeMap<String, Expression>,
     /// What the validation of each input variable refers to. Empty where the format hides it.
     pub validations: BTreeMap<String, Vec<Reference>>,
+    /// What the assertions of each `check` block refer to. Empty where the format hides them.
+    pub checks: BTreeMap<String, Vec<Reference>>,
     /// Keyed by `aws` or `aws.alias`.
     pub providers: BTreeMap<String, ProviderConfig>,
 }
@@ -85,7 +87,7 @@ pub struct Expression {
     pub constant: Option<Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference {
     pub subject: Subject,
     /// The index straight after the subject: `a.b[0]`, `module.m[each.key]`, `local.x["k"]`. `a.b[*]` has none.
@@ -94,7 +96,7 @@ pub struct Reference {
     pub rest: Vec<PathStep>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     /// Its [`Module::resource_key`].
     Resource(String),
@@ -107,7 +109,7 @@ pub enum Subject {
     OwnValue,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Index {
     Constant(InstanceKey),
     /// Exactly `count.index` or `each.key`.

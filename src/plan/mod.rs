@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use address::{Address, InstanceKey, Mode, ModuleStep};
+pub use address::{Address, InstanceKey, Mode, ModuleStep, Target};
 pub use change::{Action, Change, ChangeId, Half, Step};
 pub use config::{
     Argument, Expression, Index, Lifecycle, Module, ModuleCall, Output, ProviderConfig, Reference, Resource,
@@ -27,6 +27,10 @@ pub struct Plan {
     /// Every resource instance. Unchanged ones, and data sources read while planning, are no-ops.
     pub changes: Vec<Change>,
     pub root: Module,
+    /// What `-target` named. Empty where the format hides it.
+    pub targets: Vec<Target>,
+    /// The same for OpenTofu's `-exclude`.
+    pub excluded: Vec<Target>,
     /// Installed version by provider type, such as `aws`.
     pub provider_versions: BTreeMap<String, String>,
     /// Sentences on why this is not the whole apply. Any of them rules out an all-clear.

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum PathStep {
     Name(String),
     Index(usize),

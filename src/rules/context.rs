@@ -178,7 +178,7 @@ fn why_it_waits(reason: Reason) -> &'static str {
             "It waits because it depended on the resource above, which is destroyed first."
         }
         Reason::KeptUntilApplied => "`create_before_destroy` kept it until now.",
-        Reason::CheckedLast => "It is part of a check, so it is read after all other steps.",
+        Reason::CheckedLast => "It is part of a check, so it is read after every create and update.",
         Reason::CleanUp => "The clean-up phase starts as soon as every create and update has ended.",
         Reason::Joins => "It waits for the step above.",
     }

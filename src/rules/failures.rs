@@ -36,6 +36,7 @@ pub fn blocked_return(context: &Context, cutover: &Cutover) -> Option<(OpId, OpI
         match context.outcomes.of(switch.operation) {
             Outcome::Succeeds => None,
             Outcome::Fails => Some((switch.operation, switch.operation)),
+            Outcome::NeverRuns(skipped) if skipped == switch.operation => None,
             Outcome::NeverRuns(failure) => Some((switch.operation, failure)),
         }
     });

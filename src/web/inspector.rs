@@ -75,6 +75,9 @@ fn heading(review: Review, id: OpId) -> AnyView {
         Fate::Fails(why) => Some(("bad", "It fails. ", prose(why))),
         Fate::MayFail(why) if analysis.is_replay() => Some(("warn", "It is unfinished. ", prose(why))),
         Fate::MayFail(why) => Some(("warn", "It may fail. ", prose(why))),
+        Fate::NeverRuns(cause) if *cause == id => {
+            Some(("warn", "It never runs. ", prose("The apply is targeted, and leaves it out.")))
+        }
         Fate::NeverRuns(cause) => Some(("warn", "It never runs, because this step fails:", step_link(review, *cause))),
     };
     view! {

@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use plangap::analysis::{Fate, Options};
+use plangap::engine;
 use plangap::order::{self, Settings};
 
 use crate::pairs::{self, Score};
@@ -22,8 +24,9 @@ fn mismatches(folder: &str, prefix: &str, input: &str) -> Vec<String> {
 
 #[test]
 fn a_saved_plan_is_always_exact() {
-    assert_eq!(mismatches("order", "", "plan.tfplan"), [""; 0]);
-    assert_eq!(mismatches("aws", "", "plan.tfplan"), [""; 0]);
+    for folder in ["order", "aws", "quirks"] {
+        assert_eq!(mismatches(folder, "", "plan.tfplan"), [""; 0]);
+    }
 }
 
 #[test]
@@ -55,4 +58,40 @@ fn previewing_create_before_destroy_gives_the_order_of_the_real_fix() {
         vec!["module.storefront.module.fleet.aws_autoscaling_traffic_source_attachment.pool".to_owned()];
     let settings = Settings { create_before_destroy, ..Settings::default() };
     check_settings("asg-attachment-destroy-first", &settings, "asg-attachment-cbd");
+}
+
+#[test]
+fn a_new_flag_does_not_reach_a_plain_delete_but_a_stored_one_does() {
+    let removed = ["aws_autoscaling_group.blue", "aws_lb_target_group.blue"].map(str::to_owned).to_vec();
+    let stored = Settings { assume_stored_flag: removed.clone(), ..Settings::default() };
+    check_settings("removed-with-stored-cbd", &stored, "removed-with-stored-cbd");
+    let new = Settings { create_before_destroy: vec!["aws_lb_listener_rule.route".to_owned()], ..Settings::default() };
+    check_settings("rule-rekeyed", &new, "rule-rekeyed");
+}
+
+#[test]
+fn what_plan_json_hides_is_listed_as_an_assumption() {
+    for (case, words) in [
+        ("aws/removed-with-stored-cbd", "create_before_destroy is stored for aws_autoscaling_group.blue"),
+        ("aws/services-through-locals", "hides some references"),
+        ("quirks/provider-from-a-replaced-resource", "which provider configuration destroys tls_private_key.only1"),
+    ] {
+        let assumptions = |input| {
+            let plan = pairs::read(&corpus().join(case), input);
+            order::build(&plan, &Settings::default()).unwrap().assumptions().join(" ")
+        };
+        assert!(assumptions("plan.json").contains(words), "{case}: {}", assumptions("plan.json"));
+        assert_eq!(assumptions("plan.tfplan"), "");
+    }
+}
+
+#[test]
+fn a_targeted_apply_never_runs_what_no_target_waits_for() {
+    let plan = pairs::read(&corpus().join("quirks/target-skips-steps"), "plan.tfplan");
+    let analysis = engine::analyse(&plan, &Options::default()).unwrap();
+    let skipped = analysis.operations.iter().filter(|step| matches!(step.fate, Fate::NeverRuns(_)));
+    let skipped = Vec::from_iter(skipped.map(|step| format!("{:?} {}", step.verb, step.address)));
+    let expected = ["Create terraform_data.a[0]", "Destroy terraform_data.a[0]", "Destroy terraform_data.a[1]"];
+    assert_eq!(skipped, expected);
+    assert!(analysis.assumptions[0].contains("skips planned steps of terraform_data.a"));
 }

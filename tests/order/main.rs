@@ -3,3 +3,4 @@
 mod corpus;
 mod differential;
 mod pairs;
+mod shapes;

@@ -86,11 +86,17 @@ impl Score {
     pub fn add(&mut self, case: &Path, input: &str) {
         let name = case.file_name().unwrap().to_str().unwrap();
         let plan = read(case, input);
-        let order = order::build(&plan, &Settings::default()).unwrap_or_else(|error| panic!("{name}/{input}: {error}"));
+        self.cases += 1;
+        let order = match order::build(&plan, &Settings::default()) {
+            Ok(order) => order,
+            Err(error) => {
+                println!("{name}/{input} is refused: {error}");
+                return self.inexact.push(name.to_owned());
+            }
+        };
         let recorded = recorded(&fs::read_to_string(case.join("graph.dot")).unwrap(), &plan, &order);
         let ours = ours(&plan, &order);
         let (missing, invented) = (&recorded - &ours, &ours - &recorded);
-        self.cases += 1;
         self.recorded += recorded.len();
         self.missing += missing.len();
         self.invented += invented.len();

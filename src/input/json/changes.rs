@@ -193,6 +193,7 @@ fn action(words: &[String]) -> Action {
         ["create", "delete"] => Action::CreateThenDelete,
         ["forget"] => Action::Forget,
         ["create", "forget"] | ["forget", "create"] => Action::CreateAndForget,
+        [] => Action::Unknown("none".to_owned()),
         _ => Action::Unknown(words.join(", ")),
     }
 }

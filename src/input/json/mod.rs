@@ -32,11 +32,9 @@ struct PlanJson<'a> {
 /// Reads the plan that starts at `start`, and says where it ends.
 pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
     let mut stream = serde_json::Deserializer::from_str(&text[start..]).into_iter::<PlanJson>();
-    let json = stream.next().ok_or(Error::Empty)?.map_err(|error| explain(&error))?;
+    let json = stream.next().ok_or(Error::Empty)?.map_err(|error| explain(&error, &text[start..]))?;
     let format_version = json.format_version.unwrap_or_default();
-    if !matches!(format_version.split('.').next(), Some("" | "0" | "1")) {
-        return Err(Error::JsonTooNew(format_version));
-    }
+    check_version(&format_version)?;
 
     let has_state = json.prior_state.is_some();
     let mut plan = Plan {
@@ -53,7 +51,7 @@ pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
         marks_all_secrets: !matches!(format_version.as_str(), "" | "0.1"),
         ..Plan::default()
     };
-    plan.tool = tool(&plan, json.applyable.is_some());
+    plan.tool = tool(&plan, json.applyable.is_some(), json.errored.is_some());
     plan.blind_spots = super::blind_spots::list(
         &plan,
         &super::blind_spots::Signs {
@@ -66,11 +64,18 @@ pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
     Ok((plan, start + stream.byte_offset()))
 }
 
-/// Both tools write `terraform_version`, but only Terraform writes `applyable`, from 1.8 on.
-fn tool(plan: &Plan, says_applyable: bool) -> Tool {
+pub fn check_version(format_version: &str) -> Result<(), Error> {
+    match format_version.split('.').next() {
+        Some("" | "0" | "1") => Ok(()),
+        _ => Err(Error::JsonTooNew(format!("{format_version:.20}"))),
+    }
+}
+
+/// Both tools write `terraform_version` and `errored`, but only Terraform writes `applyable`, from 1.8 on.
+fn tool(plan: &Plan, says_applyable: bool, says_errored: bool) -> Tool {
     let from = |registry: &str| plan.changes.iter().any(|change| change.provider.starts_with(registry));
     let unsaid = !says_applyable && plan.version().is_some_and(|version| version >= (1, 8));
-    if from("registry.opentofu.org/") || (unsaid && !from("registry.terraform.io/")) {
+    if from("registry.opentofu.org/") || (unsaid && (says_errored || !from("registry.terraform.io/"))) {
         Tool::OpenTofu
     } else {
         Tool::Terraform
@@ -92,10 +97,12 @@ fn missing_sections(plan: &Plan, has_state: bool) -> Option<String> {
     several_steps.then(|| format!("The plan has no `{section}` section, so the order of its steps is not known."))
 }
 
-pub fn explain(error: &serde_json::Error) -> Error {
+/// What is wrong with the plan that `text` starts with.
+pub fn explain(error: &serde_json::Error, text: &str) -> Error {
     let message = error.to_string();
-    // A log that cuts a long line ends it inside a string.
-    if error.is_eof() || (message.starts_with("control character") && error.column() == 0) {
+    // A plan is written as one line. If a log cuts that short, the parser runs on into the next.
+    let is_one_line = text.lines().next().is_some_and(|line| line.contains('"'));
+    if error.is_eof() || (is_one_line && (error.line() > 1 || message.starts_with("control character"))) {
         Error::CutOff
     } else if message.starts_with("recursion limit") {
         Error::TooDeep

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::arrange::Arrange;
 use crate::input::Error;
 use crate::input::limits::MAX_DEPTH;
 use crate::plan::{Attributes, Value};
@@ -74,7 +75,7 @@ fn mark_unknown(value: &mut Value, mask: Value) {
             mark_unknown(value, mask);
         }
         (Value::Object(fields), Value::Object(masks)) => {
-            fields.sort_by(|a, b| a.0.cmp(&b.0));
+            fields.arrange_by(|a, b| a.0.cmp(&b.0));
             let known = fields.len();
             for (name, mask) in masks.into_iter().filter(|(_, mask)| marks_any(mask)) {
                 let at = fields[..known].binary_search_by(|field| field.0.cmp(&name)).unwrap_or_else(|_| {
@@ -83,7 +84,7 @@ fn mark_unknown(value: &mut Value, mask: Value) {
                 });
                 mark_unknown(&mut fields[at].1, mask);
             }
-            fields.sort_by(|a, b| a.0.cmp(&b.0));
+            fields.arrange_by(|a, b| a.0.cmp(&b.0));
         }
         (Value::List(items), Value::List(masks)) => {
             for (at, mask) in masks.into_iter().enumerate().filter(|(_, mask)| marks_any(mask)) {

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{damaged, msgpack, wire};
+use crate::arrange::Arrange;
 use crate::input::{Error, traversal};
 use crate::plan::{Action, Address, Change, Mode};
 
@@ -35,7 +36,7 @@ pub fn read(
     let mut changes = planned.into_iter().map(planned_change).collect::<Result<Vec<_>, _>>()?;
     // Dropping a data source from the state is no step of the apply.
     changes.retain(|change| !(change.address.mode == Mode::Data && change.action == Action::Delete));
-    changes.sort_by(|a, b| identity(a).cmp(&identity(b)));
+    changes.arrange_by(|a, b| identity(a).cmp(&identity(b)));
 
     let positions: Vec<_> = {
         let by_object: FxHashMap<_, _> = changes.iter().map(identity).zip(0..).collect();

@@ -14,8 +14,8 @@ use serde::Deserialize;
 
 use self::archive::Archive;
 use super::source::{self, Directory};
-use super::{Error, blind_spots, text};
-use crate::plan::{Fidelity, Module, Plan, Tool};
+use super::{Error, blind_spots, text, traversal};
+use crate::plan::{Fidelity, Module, Plan, Target, Tool};
 
 /// The version that the plan message has carried since Terraform 0.12.
 const FORMAT_VERSION: u64 = 3;
@@ -38,6 +38,9 @@ pub fn read(bytes: &[u8]) -> Result<Plan, Error> {
     let body: wire::Body = decode(&message)?;
     let objects = state::read(archive.unpack("tfstate")?)?;
     plan.changes = changes::read(body.resource_changes, objects, &body.resource_drift)?;
+    let target = |address: String| Target { keyless: traversal::keyless(address.clone()), address };
+    plan.targets = body.targets.into_iter().map(target).collect();
+    plan.excluded = body.excluded.into_iter().map(target).collect();
     plan.timestamp = body.timestamp;
     plan.root = configuration(&archive)?;
 
@@ -48,7 +51,15 @@ pub fn read(bytes: &[u8]) -> Result<Plan, Error> {
         action_invocations: extras.action_invocations.len(),
     };
     plan.blind_spots = blind_spots::list(&plan, &signs);
+    plan.blind_spots.extend(undeclared(&plan));
     Ok(plan)
+}
+
+/// A step without source would seem to wait for nothing.
+fn undeclared(plan: &Plan) -> Option<String> {
+    let change =
+        plan.changes.iter().find(|change| change.action.applies() && plan.resource(&change.address).is_none())?;
+    Some(format!("The source in the saved plan does not declare {}, so its order is not known.", change.address))
 }
 
 /// An empty plan of the header's version, if that version can be read.

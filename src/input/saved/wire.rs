@@ -18,6 +18,10 @@ pub struct Header {
 pub struct Body {
     #[prost(message, repeated, tag = "3")]
     pub resource_changes: Vec<ResourceChange>,
+    #[prost(string, repeated, tag = "5")]
+    pub targets: Vec<String>,
+    #[prost(string, repeated, tag = "6")]
+    pub excluded: Vec<String>,
     #[prost(message, repeated, tag = "18")]
     pub resource_drift: Vec<ResourceChange>,
     #[prost(bool, tag = "20")]

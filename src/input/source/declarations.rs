@@ -6,7 +6,7 @@ use super::providers::Names;
 use super::references::{self, depends_on, expression};
 use super::resource::{self, all_references};
 use super::syntax::{Block, Body};
-use crate::plan::{Mode, Module, ModuleCall, Output, ProviderConfig};
+use crate::plan::{Mode, Module, ModuleCall, Output, ProviderConfig, Reference};
 
 const CALL_META: [&str; 6] = ["source", "version", "count", "for_each", "depends_on", "providers"];
 
@@ -32,7 +32,10 @@ impl Declarations {
             ("resource", _) => self.add_resource(Mode::Managed, block, false),
             ("data", _) => self.add_resource(Mode::Data, block, false),
             ("ephemeral", _) => self.add_resource(Mode::Ephemeral, block, false),
-            ("check", _) => body.blocks("data").for_each(|block| self.add_resource(Mode::Data, block, true)),
+            ("check", [name]) => {
+                body.blocks("data").for_each(|block| self.add_resource(Mode::Data, block, true));
+                self.module.checks.insert(name.clone(), conditions(body, "assert"));
+            }
             ("module", [name]) => self.add_call(name, body),
             ("provider", [name]) => self.add_provider(name, body),
             ("locals", _) => {
@@ -42,8 +45,7 @@ impl Declarations {
                 self.module.outputs.insert(name.clone(), output(body));
             }
             ("variable", [name]) => {
-                let references = body.blocks("validation").flat_map(|block| all_references(&block.body, &[]));
-                self.module.validations.insert(name.clone(), references.collect());
+                self.module.validations.insert(name.clone(), conditions(body, "validation"));
             }
             _ => {}
         }
@@ -85,8 +87,12 @@ impl Declarations {
     }
 }
 
+fn conditions(body: &Body, kind: &str) -> Vec<Reference> {
+    body.blocks(kind).flat_map(|block| all_references(&block.body, &[])).collect()
+}
+
 fn output(body: &Body) -> Output {
     let mut depends_on = depends_on(body.get("depends_on"));
-    depends_on.extend(body.blocks("precondition").flat_map(|block| all_references(&block.body, &[])));
+    depends_on.extend(conditions(body, "precondition"));
     Output { expression: body.get("value").map(expression).unwrap_or_default(), depends_on }
 }

@@ -4,8 +4,8 @@ use hcl_edit::expr::{Expression as Syntax, ForExpr, ObjectKey, Traversal, Traver
 use hcl_edit::template::ForDirective;
 use hcl_edit::visit::{self, Visit};
 use hcl_edit::{Decorated, Ident};
-use rustc_hash::FxHashSet;
 
+use crate::arrange::distinct;
 use crate::input::traversal::{self, Part};
 use crate::plan::{Expression, Index, InstanceKey, Reference, Subject, Value};
 
@@ -25,12 +25,7 @@ impl Scope {
     pub fn expression(&mut self, syntax: &Syntax) -> Expression {
         let mut finder = Finder { scope: self, found: Vec::new() };
         finder.visit_expr(syntax);
-        let mut references = finder.found;
-        if references.len() > 1 {
-            let mut seen = FxHashSet::default();
-            references.retain(|reference| seen.insert(reference.clone()));
-        }
-        Expression { references, constant: constant(syntax) }
+        Expression { references: distinct(finder.found), constant: constant(syntax) }
     }
 
     fn get(&self, variable: &str) -> Option<&[Reference]> {

@@ -15,7 +15,7 @@ use super::catalog::{Catalog, ResourceId};
 use super::flags::Flag;
 use super::symbols::{Kind, SymbolId, Symbols, Use, reach};
 use super::{Reason, Wait, ancestors};
-use crate::plan::{Action, Change};
+use crate::plan::{Action, Change, Subject};
 
 pub const CONTRADICTED: &str = "Plan JSON hides locals and dynamic blocks, and the dependencies in the state \
     contradict the source, so references through them are left out of the order.";
@@ -49,18 +49,18 @@ pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<Strin
             unexplained
         };
         let wait = Wait { reason: Reason::Refers, assumed: true };
-        let instances_only = !catalog.resources_pass_order_on();
+        let bypassed = !catalog.resources_pass_order_on();
         let used = Vec::from_iter(hidden.into_iter().filter_map(|resource| symbols.of_resource(resource)));
-        symbols.all[symbol].uses.extend(used.into_iter().map(|it| Use { instances_only, ..Use::new(it, None, wait) }));
+        symbols.all[symbol].uses.extend(used.into_iter().map(|it| Use { bypassed, ..Use::new(it, None, wait) }));
     }
     drop_assumed_cycles(symbols);
 
     let changed = |resource: &ResourceId| catalog.changes_of(*resource).any(|(_, it)| it.action != Action::NoOp);
     recovered.retain(changed);
-    let recovered = names(catalog, &recovered).map(|names| {
+    let recovered = catalog.names(recovered).map(|names| {
         format!("Plan JSON hides some references of {names}; the dependencies in the state stand in for them.")
     });
-    let blind = names(catalog, &blind).map(|names| {
+    let blind = catalog.names(blind).map(|names| {
         format!("Plan JSON hides the locals used by {names}; they are taken to name only what the planned values show.")
     });
     recovered.into_iter().chain(blind).collect()
@@ -80,7 +80,7 @@ pub fn assumed_flags(catalog: &Catalog, flags: &[Flag]) -> Option<String> {
     let mut relevant = Vec::new();
     for (id, change) in catalog.plan.changes().filter(|(id, change)| flags[id.0].hidden || applies(change)) {
         let own = catalog.resource_of(id);
-        for dependency in change.stored_dependencies.iter().filter_map(|address| catalog.find(address)) {
+        for &dependency in catalog.stored_dependencies(id).unwrap_or_default() {
             if applies(change) && is_open[dependency] {
                 relevant.push(dependency);
             } else if !applies(change) && is_open[own] && has_apply[dependency] {
@@ -88,17 +88,30 @@ pub fn assumed_flags(catalog: &Catalog, flags: &[Flag]) -> Option<String> {
             }
         }
     }
-    relevant.sort_unstable();
-    relevant.dedup();
-    let names = names(catalog, &relevant)?;
+    let names = catalog.names(relevant)?;
     Some(format!("Plan JSON hides whether create_before_destroy is stored for {names}; the order assumes it is not."))
+}
+
+/// The assumption about removed resources, if one of their provider's other configurations waits for anything.
+pub fn assumed_providers(catalog: &Catalog) -> Option<String> {
+    let aliases = catalog.plan.root.providers.iter().filter_map(|(name, config)| {
+        let names_a_step = config.references.iter().any(|it| !matches!(it.subject, Subject::Variable(_)));
+        name.split_once('.').filter(|_| names_a_step).map(|(type_name, _)| type_name)
+    });
+    let types = Vec::from_iter(aliases);
+    let removed = catalog.plan.changes().filter(|&(id, change)| {
+        let has_source = catalog.resources[catalog.resource_of(id)].config.is_some();
+        change.action.destroys() && !has_source && types.contains(&catalog.provider(id))
+    });
+    let names = catalog.names(removed.map(|(id, _)| catalog.resource_of(id)).collect())?;
+    Some(format!("Plan JSON hides which provider configuration destroys {names}; the order assumes the default one."))
 }
 
 /// The stored dependencies of a resource's remaining instances that are not among its ancestors.
 fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource: ResourceId) -> Vec<ResourceId> {
     let remaining = catalog.changes_of(resource).filter(|(_, it)| it.deposed.is_none() && it.action != Action::Delete);
-    let stored = remaining.flat_map(|(_, change)| &change.stored_dependencies);
-    let mut missing: FxHashSet<_> = stored.filter_map(|address| symbols.of_resource(catalog.find(address)?)).collect();
+    let stored = remaining.flat_map(|(id, _)| catalog.stored_dependencies(id).unwrap_or_default());
+    let mut missing: FxHashSet<_> = stored.filter_map(|&dependency| symbols.of_resource(dependency)).collect();
     missing.remove(&symbol);
     let mut seen = FxHashSet::default();
     let mut pending = VecDeque::from([symbol]);
@@ -124,17 +137,4 @@ fn drop_assumed_cycles(symbols: &mut Symbols) {
             symbols.all[member].uses.retain(|used| !(used.wait.assumed && members.contains(&used.symbol)));
         }
     }
-}
-
-/// Such as "a, b and 3 more".
-fn names(catalog: &Catalog, resources: &[ResourceId]) -> Option<String> {
-    let mut names: Vec<_> = resources.iter().map(|&resource| catalog.resources[resource].address.as_str()).collect();
-    names.sort_unstable();
-    Some(match names[..] {
-        [] => return None,
-        [only] => only.to_owned(),
-        [first, second] => format!("{first} and {second}"),
-        [first, second, third] => format!("{first}, {second} and {third}"),
-        [first, second, ..] => format!("{first}, {second} and {} more", names.len() - 2),
-    })
 }

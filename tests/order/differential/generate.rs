@@ -59,7 +59,7 @@ pub fn write(directory: &Path, dice: Dice, features: Features, depth: usize) -> 
     }
     module.outputs();
     module.save();
-    module.objects.into_iter().filter(|it| !it.attribute.is_empty()).map(|it| it.address).collect()
+    module.objects.iter().filter(|it| !it.attribute.is_empty()).map(|it| it.whole_or_instance(it.dice)).collect()
 }
 
 impl Module<'_> {
@@ -83,7 +83,7 @@ impl Module<'_> {
     }
 
     fn resource(&mut self, dice: Dice, mut name: String) {
-        if dice.after && dice.chance("renamed", 8) {
+        if dice.after && dice.chance("renamed", 6) {
             let moved = Block::new(&["moved"]).set("from", format!("terraform_data.{name}"));
             name += "_renamed";
             self.blocks.push(moved.set("to", format!("terraform_data.{name}")));
@@ -207,7 +207,7 @@ impl Module<'_> {
 
     fn depends_on(&self, dice: Dice) -> Vec<String> {
         let picked = self.picked(dice.of("depends_on"), 5).filter(|it| !it.attribute.is_empty());
-        picked.map(|it| if dice.chance("one instance", 30) { it.instance(dice) } else { it.address.clone() }).collect()
+        picked.map(|it| it.whole_or_instance(dice)).collect()
     }
 
     fn picked(&self, dice: Dice, percent: u64) -> impl Iterator<Item = &Object> {
@@ -234,6 +234,10 @@ impl Module<'_> {
 }
 
 impl Object {
+    fn whole_or_instance(&self, dice: Dice) -> String {
+        if dice.chance("one instance", 30) { self.instance(dice) } else { self.address.clone() }
+    }
+
     fn instance(&self, dice: Dice) -> String {
         match self.repeat {
             Repeat::Once => self.address.clone(),

@@ -38,10 +38,11 @@ impl Tool {
         leave_failures(&mut state, dice.of("failures"));
         fs::write(after.join("terraform.tfstate"), state.to_string()).unwrap();
 
-        let mode = match (dice.below("mode", 10), addresses.get(dice.below("target", addresses.len().max(1)))) {
+        let mode = match (dice.below("mode", 12), addresses.get(dice.below("target", addresses.len().max(1)))) {
             (0, _) => "-destroy".to_owned(),
-            (1, Some(target)) => format!("-target={target}"),
-            (2, _) => "-refresh=false".to_owned(),
+            (1 | 2, Some(target)) => format!("-target={target}"),
+            (3, Some(target)) if self.program.ends_with("tofu") => format!("-exclude={target}"),
+            (4, _) => "-refresh=false".to_owned(),
             _ => "-refresh=true".to_owned(),
         };
         self.run(&after, &["plan", &mode, "-out=../plan.tfplan"])?;
