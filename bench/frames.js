@@ -60,7 +60,7 @@ function scriptPerFrame(trace) {
 async function measure(page, view) {
   const browser = page.context().browser();
   assert(browser);
-  await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
+  await page.locator(".view [aria-busy=true]").waitFor({ state: "detached" });
   for (const [name, act] of Object.entries({ playing: play, scrubbing: scrub })) {
     await page.getByRole("slider", { name: "Playhead" }).press("Home");
     await browser.startTracing(page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline", "v8.execute"] });
