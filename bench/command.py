@@ -40,7 +40,9 @@ def field(plangap: str, command: str, plan: str, query: str) -> str:
 
 def row(plangap: str, runs: int, title: str, full: str, tenth: str) -> str:
     # Taking turns lets a change in the machine's load fall on all three alike.
-    turns = [(cost(plangap, "check", full), cost("jq", "empty", full), cost(plangap, "check", tenth)) for _ in range(runs)]
+    turns = [
+        (cost(plangap, "check", full), cost("jq", "empty", full), cost(plangap, "check", tenth)) for _ in range(runs)
+    ]
     check, jq, small = (median(run.cpu_seconds for run in series) for series in zip(*turns, strict=True))
     size = os.path.getsize(full)
     operations = field(plangap, "graph", full, '[.operations[] | select(.action != "junction")] | length')

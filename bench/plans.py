@@ -89,7 +89,7 @@ def fan(count: int) -> bytes:
 
 
 def chain(depth: int) -> bytes:
-    """The state lists only direct dependencies: with indirect ones, the file would grow with the square of the depth."""
+    """The state lists only direct dependencies, or the file would grow with the square of the depth."""
     service = Service()
     for link in range(depth):
         service.add_instances(f"link{link}", None, depends_on=f"aws_instance.link{link - 1}" if link else None)

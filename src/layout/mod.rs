@@ -29,6 +29,16 @@ pub struct Drawing {
     pub arrows: Vec<Arrow>,
 }
 
+impl Drawing {
+    /// Per node, whether it is one of `ends` or lies on a path from one of them to another.
+    pub fn between(&self, ends: &[usize]) -> Vec<bool> {
+        let links = || self.arrows.iter().map(|arrow| (arrow.link.from, arrow.link.to));
+        let after = reached(&adjacency(self.nodes.len(), &mut links()), ends.to_vec());
+        let before = reached(&adjacency(self.nodes.len(), &mut links().map(|(from, to)| (to, from))), ends.to_vec());
+        after.into_iter().zip(before).map(|(after, before)| after && before).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     /// None for a dot that joins many arrows to many others.
@@ -81,4 +91,15 @@ fn adjacency(count: usize, edges: &mut dyn Iterator<Item = (usize, usize)>) -> V
     let mut lists = vec![Vec::new(); count];
     edges.for_each(|(near, far)| lists[near].push(far));
     lists
+}
+
+/// Per node, whether it is one of `pending` or can be reached from one.
+fn reached(onward: &[Vec<usize>], mut pending: Vec<usize>) -> Vec<bool> {
+    let mut seen = vec![false; onward.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut seen[node], true) {
+            pending.extend(&onward[node]);
+        }
+    }
+    seen
 }

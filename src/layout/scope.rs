@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Link, adjacency};
+use super::{Link, adjacency, reached};
 use crate::analysis::{Analysis, Finding, OperationView};
 use crate::order::OpId;
 
@@ -115,17 +115,10 @@ fn resource(OperationView { address, module, .. }: &OperationView) -> &str {
 
 /// Per node, whether the finding names it or one that waits for it.
 fn leading_to(analysis: &Analysis, count: usize, finding: &Finding) -> Vec<bool> {
-    let mut pending: Vec<_> = finding.chain.iter().map(|step| step.operation).collect();
-    if pending.is_empty() {
+    let mut steps: Vec<_> = finding.chain.iter().map(|step| step.operation).collect();
+    if steps.is_empty() {
         let named: FxHashSet<_> = finding.resources.iter().map(String::as_str).collect();
-        pending.extend((0..analysis.operations.len()).filter(|&id| named.contains(&*analysis.operations[id].address)));
+        steps.extend((0..analysis.operations.len()).filter(|&id| named.contains(&*analysis.operations[id].address)));
     }
-    let earlier = adjacency(count, &mut analysis.edges.iter().map(|edge| (edge.to, edge.from)));
-    let mut leads = vec![false; count];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut leads[node], true) {
-            pending.extend(&earlier[node]);
-        }
-    }
-    leads
+    reached(&adjacency(count, &mut analysis.edges.iter().map(|edge| (edge.to, edge.from))), steps)
 }

@@ -126,6 +126,12 @@ fn an_implied_arrow_is_left_out_and_an_assumed_one_stays_assumed() {
 }
 
 #[test]
+fn a_chain_takes_in_the_nodes_between_its_steps() {
+    let drawing = draw(&made_up(&resources(&[""; 5]), 0, &[(0, 1), (1, 2), (1, 3), (4, 2)]), &Scope::default());
+    assert_eq!(drawing.between(&[0, 2]), [true, true, true, false, false]);
+}
+
+#[test]
 fn a_finding_narrows_the_graph_to_what_leads_to_it() {
     let analysis = story();
     let drawing = draw(&analysis, &Scope { finding: Some(0), ..Scope::default() });

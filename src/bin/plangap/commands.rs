@@ -1,5 +1,6 @@
 //! One function per command.
 
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -30,7 +31,8 @@ pub fn run(command: Command) -> Result<ExitCode> {
 }
 
 fn check(arguments: &Check) -> Result<ExitCode> {
-    let opened = Opened::for_sharing(&arguments.sharing)?;
+    // The process ends after this, and freeing a large plan piece by piece would only delay that.
+    let opened = ManuallyDrop::new(Opened::for_sharing(&arguments.sharing)?);
     let parts = opened.chosen().map(|index| opened.part(index, arguments)).collect::<Result<Vec<_>>>()?;
     if !arguments.sharing.anonymise {
         opened.warn_of_unused_acceptances(&parts);

@@ -49,7 +49,13 @@ pub fn world(graph: Graph, sheet: &Arc<Sheet>) -> AnyView {
             hovered: review.hovered.get().and_then(position),
         }
     });
-    let arrows = Memo::new(move |_| arrows(&sheet.read_value(), area.get(), &highlights.read()));
+    let in_chain = Memo::new(move |_| {
+        let sheet = sheet.read_value();
+        sheet
+            .drawing
+            .between(&review.chain.read().iter().filter_map(|&step| sheet.position_of(step)).collect::<Vec<_>>())
+    });
+    let arrows = Memo::new(move |_| arrows(&sheet.read_value(), area.get(), &in_chain.read(), &highlights.read()));
     let strokes = Memo::new(move |_| match is_near.get() {
         true => Vec::new(),
         false => strokes(graph, &sheet.read_value(), &in_view.read(), &highlights.read()),
@@ -70,8 +76,21 @@ pub fn world(graph: Graph, sheet: &Arc<Sheet>) -> AnyView {
                 {node::card(graph, sheet, id, highlights)}
             </For>
         </div>
+        {move || (!is_near.get()).then(legend)}
     }
     .into_any()
+}
+
+fn legend() -> AnyView {
+    let entry = |state: Progress| {
+        view! {
+            <li>
+                <svg class="strokes" viewBox="0 -32 208 64"><path class=state.name() d="M0 0h208" /></svg>
+                {state.name().replace('-', " ")}
+            </li>
+        }
+    };
+    view! { <ul class="graph-legend">{STATES.map(entry).into_iter().collect::<Vec<_>>()}</ul> }.into_any()
 }
 
 fn paths(data: Memo<Vec<String>>, classes: Vec<&'static str>) -> Vec<AnyView> {
@@ -88,9 +107,12 @@ fn in_tiles(graph: Graph) -> Rect {
 }
 
 /// Solid and dashed path data for plain arrows, then for those of the chain, then for those of the selected step.
-fn arrows(sheet: &Sheet, area: Rect, Highlights { chain, selected, hovered }: &Highlights) -> Vec<String> {
-    let mut in_chain = vec![false; sheet.drawing.nodes.len()];
-    chain.iter().flatten().for_each(|&id| in_chain[id] = true);
+fn arrows(
+    sheet: &Sheet,
+    area: Rect,
+    in_chain: &[bool],
+    Highlights { selected, hovered, .. }: &Highlights,
+) -> Vec<String> {
     let mut tones: [Vec<&Arrow>; 3] = Default::default();
     for arrow in sheet.drawing.arrows.iter().filter(|arrow| sheet.drawing.bounds_of(arrow).overlaps(area)) {
         let Link { from, to, .. } = arrow.link;
