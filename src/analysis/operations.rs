@@ -1,10 +1,12 @@
 //! Operations, their edges, and their times in one order.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Actual, Lane, Presence};
 use crate::order::{OpId, Verb, Wait};
-use crate::plan::SourceLine;
+use crate::plan::{SourceLine, Tool};
 use crate::schedule::{Estimate, Millis, Slot};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,13 @@ pub struct OperationView {
     pub duration: Estimate,
     pub fate: Fate,
     pub source: Option<SourceLine>,
+}
+
+impl OperationView {
+    /// A few words about it, in the dialect that its type belongs to.
+    pub fn say<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.type_name.contains("::") { Tool::CloudFormation.say(text) } else { Cow::Borrowed(text) }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

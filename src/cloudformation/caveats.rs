@@ -69,10 +69,8 @@ impl<'a> Caveats<'a> {
         let is_unseen = |_: &str, draft: &Draft| {
             let is_unplaced = |value: &&Value| value.text().is_some_and(|text| text.contains(":elasticloadbalancing:"));
             let is_lost = |before: &Instance| {
-                let changed = draft
-                    .after
-                    .as_ref()
-                    .map_or_else(|| before.differences(&NOTHING), |after| before.differences(after));
+                let nothing = Instance::default();
+                let changed = before.differences(draft.after.as_ref().unwrap_or(&nothing));
                 changed.into_iter().any(|name| leaves(before.get(name)).iter().any(is_unplaced))
             };
             is_on_route(draft.type_name())
@@ -252,8 +250,6 @@ impl<'a> Caveats<'a> {
         }));
     }
 }
-
-static NOTHING: std::sync::LazyLock<Instance> = std::sync::LazyLock::new(Instance::default);
 
 fn leaves(value: &Value) -> Vec<&Value> {
     match value.unmarked() {

@@ -26,7 +26,7 @@ pub fn read(text: &str) -> Option<Result<Document, Error>> {
     let is_json = text.trim_start().starts_with(['{', '[']);
     let is_key = |key: &&str| match is_json {
         true => text.contains(&format!("\"{key}\"")),
-        false => text.lines().any(|line| key_of(line) == Some(key)),
+        false => text.split(['\n', '\r']).any(|line| key_of(line) == Some(key)),
     };
     if !TELLING_KEYS.iter().any(is_key) {
         return None;

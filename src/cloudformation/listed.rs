@@ -74,13 +74,15 @@ impl<'c> Listed<'c> {
         }
         for name in changed_properties(entry) {
             let follows = self.only_follows(entry, name);
+            let is_reparameterised = (entry.details.iter())
+                .any(|detail| detail.property.as_deref() == Some(name) && matches!(detail.cause, Cause::Parameter(_)));
             let differs = before.get(name) != after.get(name);
             let is_sure =
                 entry.details.iter().any(|detail| detail.is_static && detail.property.as_deref() == Some(name));
             let [old, new] = entry.contexts.each_ref().map(|context| &context["Properties"][name]);
             if has_values && self.missing.new {
                 after.set(name, self.rebased(after.get(name), old, new, follows));
-            } else if has_values && (self.missing.old || !differs) {
+            } else if has_values && (self.missing.old || !differs || is_reparameterised) {
                 let rebased = self.rebased(before.get(name), new, old, follows);
                 let is_secret = matches!(after.fields.get(name), Some(Value::Sensitive(_)));
                 before.set(name, if is_secret { Value::Sensitive(Box::new(rebased)) } else { rebased });

@@ -15,20 +15,14 @@ pub fn of(template: &Template, change_set: &ChangeSet, is_old: bool) -> Paramete
     let causes = change_set.entries.values().flat_map(|entry| &entry.details).map(|detail| &detail.cause);
     let changed: Vec<_> = causes.filter(|cause| is_old && matches!(cause, Cause::Parameter(_))).collect();
     for (name, declaration) in template.section("Parameters") {
-        let given = change_set.parameters.get(name);
-        // The stack may have run with any value, so the old default is no guide.
-        let text = match given {
-            _ if changed.contains(&&Cause::Parameter(name.clone())) => None,
-            Some(given) => Some(given.clone()),
-            None => default(declaration),
-        };
-        let is_changed = text.is_none() && changed.contains(&&Cause::Parameter(name.clone()));
-        let value = match text {
+        let value = match change_set.parameters.get(name).cloned().or_else(|| default(declaration)) {
+            // The stack may have run with any value, so the old default is no guide.
+            _ if changed.contains(&&Cause::Parameter(name.clone())) => placeholder(&format!("old {name}")),
             Some(text) if is_list(declaration) && !text.starts_with("${") => {
                 Value::List(text.split(',').map(|item| Value::Text(item.trim().to_owned())).collect())
             }
             Some(text) => Value::Text(text),
-            None => placeholder(&if is_changed { format!("old {name}") } else { name.clone() }),
+            None => placeholder(name),
         };
         let is_secret = declaration["NoEcho"].as_str().is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
         parameters.insert(name.clone(), if is_secret { Value::Sensitive(Box::new(value)) } else { value });

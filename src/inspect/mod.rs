@@ -48,6 +48,7 @@ pub fn summaries(plan: &Plan) -> Vec<Summary> {
         let tags = [
             (change.deposed.is_some(), "deposed"),
             (change.tainted, "tainted"),
+            (change.may_be_replaced, "may be replaced"),
             (change.moved_from.is_some(), "moved"),
             (change.imported, "imported"),
             (change.drifted, "drifted"),
@@ -69,6 +70,11 @@ pub fn detail(plan: &Plan, change: usize, reveal: Reveal) -> Option<Detail> {
     let reveal = if plan.marks_all_secrets { reveal.max(Reveal::Unmarked) } else { reveal };
     let mut lines = diff::lines(change, reveal);
     lines.arrange_by_key(|line| (!line.forces_replacement, line.after == Some(Shown::Unknown)));
+    for side in lines.iter_mut().flat_map(|line| [&mut line.before, &mut line.after]).flatten() {
+        if *side == Shown::Unknown && plan.tool.updates_stacks() {
+            *side = Shown::Text(plan.tool.say(side.text()).into_owned());
+        }
+    }
     let left_out = lines.len().saturating_sub(LINE_LIMIT);
     lines.truncate(LINE_LIMIT);
 
@@ -76,9 +82,10 @@ pub fn detail(plan: &Plan, change: usize, reveal: Reveal) -> Option<Detail> {
     let reveals_more = sides.filter_map(Shown::uncovered_by).min();
     Some(Detail {
         address: change.address.text.clone(),
-        resource: (change.address.mode == Mode::Managed).then(|| change.address.resource()),
+        resource: (change.address.mode == Mode::Managed && !plan.tool.updates_stacks())
+            .then(|| change.address.resource()),
         source: plan.resource(&change.address).and_then(|resource| resource.source.clone()),
-        notes: notes(change),
+        notes: notes(change).iter().map(|note| plan.tool.say(note).into_owned()).collect(),
         lines,
         left_out,
         reveals_more,
@@ -109,6 +116,7 @@ fn notes(change: &Change) -> Vec<String> {
     let tainted = change.tainted.then_some("replace_because_tainted");
     let notes = [
         Some(action),
+        change.may_be_replaced.then(|| "It may be replaced instead: that is decided while the apply runs.".to_owned()),
         change.reason.as_deref().or(tainted).and_then(reason),
         change.deposed.as_ref().map(|key| format!("An earlier apply left this object deposed, as `{key}`.")),
         change.moved_from.as_ref().map(|old| format!("Moved from `{old}`.")),

@@ -38,7 +38,9 @@ impl Label {
                 format!("{name} ×{count}"),
                 format!("{} {count} instances of {}{part}", words::verb(first.verb), fold.address()),
             ),
-            None if first.deposes || first.deposed.is_some() => (format!("{name} (deposed)"), words::step(first)),
+            None if first.deposes || first.deposed.is_some() => {
+                (format!("{name} ({})", first.say("deposed")), words::step(first))
+            }
             None => (name.to_owned(), words::step(first)),
         };
         Some(Self { verb: Some(first.verb), kind, name, title })

@@ -98,7 +98,10 @@ impl<'a> Scene<'a> {
         let (state, status) = match running {
             Some((slot, word)) => {
                 let percent = (self.now - slot.start as f64) * 100.0 / (slot.end - slot.start) as f64;
-                return (if dead_end && up { "empty" } else { word }, format!("{word} · {}%", percent as u32));
+                return (
+                    if dead_end && up { "empty" } else { word },
+                    format!("{} · {}%", self.analysis.source.tool.say(word), percent as u32),
+                );
             }
             None if stands(node.created_by, Progress::Failed).is_some() => ("failed", "create failed"),
             None if stands(node.created_by, Progress::NeverRuns).is_some() => ("absent", "never created"),
@@ -114,7 +117,7 @@ impl<'a> Scene<'a> {
             None if node.address.is_none() && node.kind != NodeKind::Name => ("up", "managed elsewhere"),
             None => ("up", ""),
         };
-        (state, status.to_owned())
+        (state, self.analysis.source.tool.say(status).into_owned())
     }
 
     fn caption(&self, node: usize) -> String {

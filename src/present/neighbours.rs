@@ -62,7 +62,7 @@ pub fn reason(analysis: &Analysis, operation: OpId, side: Side, alike: &[Neighbo
     };
     let (earlier, later) = if side == Side::WaitsFor { (other, THIS) } else { (THIS, other) };
     let wait = alike[0].wait;
-    let mut sentence = wait.reason.sentence(earlier, later);
+    let mut sentence = analysis.source.tool.say(&wait.reason.sentence(earlier, later)).into_owned();
     sentence[..1].make_ascii_uppercase();
     if wait.assumed { sentence + " Assumed from the state." } else { sentence }
 }

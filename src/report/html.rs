@@ -25,7 +25,7 @@ fn part(part: &Part, named: bool) -> String {
         words::verdict(analysis.verdict),
         words::gap(analysis.gap),
         if named { format!("<p><code>{}</code></p>\n", escaped(&part.name)) } else { String::new() },
-        part.qualified(words::verdict_title(analysis.verdict)),
+        part.qualified(&analysis.source.tool.say(words::verdict_title(analysis.verdict))),
         prose(&analysis.headline),
         prose(&analysis.summary),
         prose(&[words::identity(&analysis.source), words::provenance(analysis)].join(". ")),
@@ -40,7 +40,7 @@ fn part(part: &Part, named: bool) -> String {
     html += &section("As it ran", account(analysis));
     html += &section("Not known", &analysis.unknowns);
     html += &section("Left out of the link", &analysis.source.left_out);
-    html += &section("Left deposed", left_behind(analysis));
+    html += &section(&analysis.source.tool.say("Left deposed"), left_behind(analysis));
     html.extend(analysis.findings.iter().map(finding));
     html += &figures(analysis);
     let entry_points = (analysis.entry_points.iter().enumerate())

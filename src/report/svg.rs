@@ -153,7 +153,7 @@ impl Picture {
         }
         if let Some(since) = deposed_at.map(|create| create.start).filter(|&since| since < slot.start) {
             let outline = format!("fill=\"none\" stroke=\"{fill}\" stroke-dasharray=\"3 2\"");
-            self.bar((self.x(since), from), y, &outline, "deposed, and still running");
+            self.bar((self.x(since), from), y, &outline, &operation.say("deposed, and still running"));
         }
         let tip = format!("{} [{}]", words::step(operation), words::bar_source(operation, timeline));
         self.bar((from, to), y, &format!("fill=\"{fill}\""), &tip);

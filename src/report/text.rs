@@ -43,7 +43,7 @@ impl Text {
             self.finding(analysis, finding);
         }
         self.list("not known", &analysis.unknowns);
-        self.list("left deposed", &left_behind(analysis));
+        self.list(&analysis.source.tool.say("left deposed"), &left_behind(analysis));
         self.entry_points(analysis);
         self.list("assumed", &analysis.assumptions);
         self.lines.extend([String::new(), self.colour.paint(FAINT, &words::provenance(analysis))]);

@@ -15,7 +15,9 @@ pub fn timeline(analysis: &Analysis, timeline: &Timeline, colour: Colour) -> Str
     let chart = Chart { length: super::horizon(timeline), colour };
     let length = words::length(timeline.length);
     let heading = match timeline.actual {
-        None => format!("The apply takes about {length}: {}", words::provenance(analysis)),
+        None => {
+            format!("{} takes about {length}: {}", analysis.source.tool.say("The apply"), words::provenance(analysis))
+        }
         Some(_) => format!("The apply ran for {length}: {}", words::provenance(analysis)),
     };
     let mut lines = vec![colour.paint(STRONG, &heading)];

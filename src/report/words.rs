@@ -175,14 +175,14 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Such as `destroy aws_instance.web (deposed)`.
 pub fn step(operation: &OperationView) -> String {
-    format!("{} {}", verb(operation.verb), object(operation))
+    format!("{} {}", operation.say(verb(operation.verb)), object(operation))
 }
 
 /// An operation's address, and whether it is about a deposed object.
 pub fn object(operation: &OperationView) -> String {
     match &operation.deposed {
         Some(key) => format!("{} (deposed {key})", operation.address),
-        None if operation.deposes => format!("{} (deposed)", operation.address),
+        None if operation.deposes => format!("{} ({})", operation.address, operation.say("deposed")),
         None => operation.address.clone(),
     }
 }
@@ -198,6 +198,7 @@ pub fn entry_point_state(analysis: &Analysis, index: usize) -> String {
     let lane = analysis.timelines.first().and_then(|timeline| timeline.lanes.get(index));
     match (gap, served_before, served_after) {
         (Gap::Certain, _, true) => "certain gap".to_owned(),
+        (Gap::Certain, _, false) if analysis.source.tool.updates_stacks() => "down until the rollback".to_owned(),
         (Gap::Certain, _, false) => "goes down and stays down".to_owned(),
         (Gap::Possible, ..) => "possible gap".to_owned(),
         (Gap::Unknown, ..) => "unknown".to_owned(),
@@ -224,12 +225,13 @@ pub fn provenance(analysis: &Analysis) -> String {
         let (steps, times) = (count(analysis.operations.len(), "step"), times(&analysis.timelines[0]));
         return format!("{}{version}, log alone, {steps}, {times} times", tool(source));
     }
+    let limit =
+        if source.tool.updates_stacks() { String::new() } else { format!(", parallelism {}", analysis.parallelism) };
     format!(
-        "{}{version}, {} order, {}, parallelism {}",
+        "{}{version}, {} order, {}{limit}",
         source.tool.name(),
         order(source.order),
-        count(analysis.operations.len(), "step"),
-        analysis.parallelism
+        count(analysis.operations.len(), "step")
     )
 }
 
@@ -244,7 +246,13 @@ pub fn identity(source: &Source) -> String {
     let hash = source.hash.as_deref().map(|hash| format!(" with SHA-256 `{}`", hash.get(..12).unwrap_or(hash)));
     let made = source.timestamp.as_deref().map(|timestamp| format!(", made `{timestamp}`"));
     let names = if source.anonymised { ", with neutral names" } else { "" };
-    let kind = if source.from_log { "Log" } else { "Plan" };
+    let kind = if source.from_log {
+        "Log"
+    } else if source.tool.updates_stacks() {
+        "CloudFormation file"
+    } else {
+        "Plan"
+    };
     format!("{kind}{}{}{names}", hash.unwrap_or_default(), made.unwrap_or_default())
 }
 

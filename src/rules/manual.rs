@@ -10,6 +10,7 @@ Generated from `src/rules`. To refresh it, run `UPDATE_DOCS=1 cargo test --test 
 
 A finding names its resources, the steps that cause it in order, what clients will see, and fixes. A fix that sets
 `create_before_destroy` is offered only after the whole analysis has been rerun with it, and says what it would newly cause.
+[CloudFormation](cloudformation.md) says how the rules read a stack update.
 
 | Rule | Severity |
 |---|---|

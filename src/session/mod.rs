@@ -5,6 +5,7 @@ mod protocol;
 pub use protocol::{PlanChoice, Reply, Request, Response, decode, encode};
 
 use crate::case::{Case, File};
+use crate::cloudformation::Arrangement;
 use crate::inspect;
 use crate::layout;
 use crate::plan::Plan;
@@ -18,8 +19,10 @@ impl Session {
     /// `files` are those that the page sent along with the request, each after its hash.
     pub fn answer(&mut self, request: Request, files: Vec<(Vec<u8>, File)>) -> Reply {
         match request {
-            Request::Open => {
-                let case = Case::open_hashed(files, Default::default()).map_err(|error| error.to_string())?;
+            Request::Open | Request::OpenSwapped => {
+                let arrangement =
+                    if matches!(request, Request::Open) { Arrangement::Guessed } else { Arrangement::Swapped };
+                let case = Case::open_hashed(files, arrangement).map_err(|error| error.to_string())?;
                 Ok(Response::Opened(choices(self.case.insert(case))))
             }
             Request::Analyse { plan, options } => {
@@ -59,7 +62,14 @@ fn choices(case: &Case) -> Vec<PlanChoice> {
     let choice = |plan: usize| {
         let (options, view) = case.opening(plan);
         let analysis = (count > 1).then(|| case.analyse(plan, &options.without_trial()).ok()).flatten();
-        PlanChoice { label: case.name(plan).to_owned(), verdict: analysis.map(|found| found.verdict), options, view }
+        let templates = case.plan(plan).map(|plan| plan.templates.clone()).unwrap_or_default();
+        PlanChoice {
+            label: case.name(plan).to_owned(),
+            verdict: analysis.map(|found| found.verdict),
+            options,
+            view,
+            templates,
+        }
     };
     (0..count).map(choice).collect()
 }

@@ -16,6 +16,8 @@ use crate::share::View;
 pub enum Request {
     /// Read the files that come with this request.
     Open,
+    /// The same, taking the other CloudFormation template as the old one.
+    OpenSwapped,
     Analyse {
         plan: usize,
         options: Options,
@@ -62,6 +64,8 @@ pub struct PlanChoice {
     /// What to show first. A link or snapshot opens as its sender left it.
     pub options: Options,
     pub view: View,
+    /// The files of its old and new CloudFormation template.
+    pub templates: [Option<String>; 2],
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {

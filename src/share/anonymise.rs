@@ -60,10 +60,16 @@ impl<'a> Names<'a> {
 
         let places = (operations.filter_map(|operation| operation.source.as_ref()))
             .chain(analysis.findings.iter().filter_map(|finding| finding.source.as_ref()));
+        // Logical IDs, parameters and conditions have no shape to know them by, and may be named only here.
+        let caveats =
+            analysis.unknowns.iter().chain(&analysis.assumptions).filter(|_| analysis.source.tool.updates_stacks());
+        let quoted = caveats.flat_map(|sentence| sentence.split('`').skip(1).step_by(2));
         let labels = (analysis.entry_points.iter().map(|entry| &entry.label))
             .chain(nodes.map(|node| &node.label))
             .chain(places.map(|place| &place.file))
-            .chain(addresses.filter(|address| !address.contains('.')));
+            .chain(addresses.filter(|address| !address.contains('.')))
+            .map(String::as_str)
+            .chain(quoted);
         for label in labels {
             self.labels.insert(label);
             for (at, word) in word_positions(label) {

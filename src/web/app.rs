@@ -81,9 +81,19 @@ impl App {
         if files.is_empty() {
             return;
         }
-        self.cancel();
         let title = files.iter().map(File::name).collect::<Vec<_>>().join(" + ");
-        let engine = Rc::new(Engine::new(self.program.get_value(), files));
+        self.open_with(Engine::new(self.program.get_value(), files), title);
+    }
+
+    pub fn swap_templates(self) {
+        if let Some(engine) = self.engine.get_value() {
+            self.open_with(engine.swapped(), self.title.get_untracked());
+        }
+    }
+
+    fn open_with(self, engine: Engine, title: String) {
+        self.cancel();
+        let engine = Rc::new(engine);
         let task = self.begin(&engine, format!("Step 1 of 2: reading {title}"));
         spawn_local(async move {
             let opened = async {
@@ -91,7 +101,7 @@ impl App {
                 let worst = (0..plans.len()).min_by_key(|&plan| (plans[plan].verdict.is_none(), plans[plan].verdict));
                 let plan = worst.unwrap_or(0);
                 if self.task.get_value() == task {
-                    self.busy.set(Some("Step 2 of 2: checking every order of the apply".to_owned()));
+                    self.busy.set(Some("Step 2 of 2: checking every order of the steps".to_owned()));
                 }
                 Ok((engine.answer(plan, plans[plan].options.clone()).await?, plans))
             };
@@ -123,7 +133,7 @@ impl App {
 
     fn analyse(self, plan: usize, options: Options) {
         let Some(engine) = self.engine.get_value() else { return };
-        let task = self.begin(&engine, "Checking every order of the apply".to_owned());
+        let task = self.begin(&engine, "Checking every order of the steps".to_owned());
         spawn_local(async move {
             let Some(answer) = self.finish(task, engine.answer(plan, options).await) else { return };
             let Some(review) = self.review.get_untracked().filter(|_| plan == self.plan.get_untracked()) else {

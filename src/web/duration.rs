@@ -57,7 +57,7 @@ pub fn Duration(review: Review, id: OpId) -> impl IntoView {
         }
     };
     let can_reset = estimate.source == DurationSource::Override && !review.is_shared();
-    let scope = format!("Applies to every {} of {}", words::verb(operation.verb), operation.type_name);
+    let scope = format!("Holds for every {} of {}", operation.say(words::verb(operation.verb)), operation.type_name);
     view! {
         <h3>"Duration"</h3>
         <div class="buttons duration">
@@ -69,7 +69,7 @@ pub fn Duration(review: Review, id: OpId) -> impl IntoView {
                 "Reset"
             </button>
         </div>
-        <p class="muted">{source}" "{runs}" "{logged}</p>
+        <p class="muted">{review.say(source)}" "{runs}" "{logged}</p>
     }
     .into_any()
 }

@@ -23,12 +23,19 @@ pub struct Answer {
 pub struct Engine {
     program: Program,
     files: Vec<File>,
+    /// Which CloudFormation template is the old one goes against the guess.
+    is_swapped: bool,
     worker: RefCell<Option<Rc<Worker>>>,
 }
 
 impl Engine {
     pub fn new(program: Program, files: Vec<File>) -> Self {
-        Self { program, files, worker: RefCell::default() }
+        Self { program, files, is_swapped: false, worker: RefCell::default() }
+    }
+
+    /// For the same files, with the old and the new template the other way round.
+    pub fn swapped(&self) -> Self {
+        Self { is_swapped: !self.is_swapped, ..Self::new(self.program.clone(), self.files.clone()) }
     }
 
     pub fn files(&self) -> &[File] {
@@ -41,7 +48,7 @@ impl Engine {
         // Two requests may have found the worker stopped at once; the first to get here restarts it for both.
         let worker = self.running().unwrap_or(started);
         self.worker.replace(Some(Rc::clone(&worker)));
-        exchange(&worker, &Request::Open, &self.files).await
+        exchange(&worker, if self.is_swapped { &Request::OpenSwapped } else { &Request::Open }, &self.files).await
     }
 
     /// After a cancel or a crash the files are read again first.

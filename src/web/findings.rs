@@ -34,7 +34,7 @@ pub fn Findings(review: Review) -> impl IntoView {
         view! {
             <article class="card">
                 <h2>"No findings"</h2>
-                <p class="muted">{review.when_empty("None of plangap's rules applies to this plan.")}</p>
+                <p class="muted">{review.say(review.when_empty("None of plangap's rules finds anything in this plan."))}</p>
             </article>
         }
     });

@@ -58,7 +58,7 @@ fn step(review: Review, id: OpId) -> AnyView {
         {neighbour_list(review, id, Side::HoldsBack)}
         <div class="buttons try">
             {if review.is_shared() {
-                view! { <p class="muted">"Trying a failure, a lifecycle or a duration needs the plan itself."</p> }.into_any()
+                view! { <p class="muted">{review.say("Trying a failure, a lifecycle or a duration needs the plan itself.")}</p> }.into_any()
             } else {
                 view! { {failure_button(review.app, operation)}{preview} }.into_any()
             }}

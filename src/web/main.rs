@@ -21,6 +21,7 @@ mod position;
 mod review;
 mod sharing;
 mod shell;
+mod templates;
 mod timeline;
 mod verdict;
 mod views;

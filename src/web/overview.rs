@@ -11,10 +11,11 @@ use crate::widgets::prose;
 
 pub fn overview(review: Review) -> AnyView {
     let analysis = review.analysis();
+    let is_limited = !analysis.source.tool.updates_stacks();
     let size = format!(
-        "{}, up to {} at a time, in about {}.",
+        "{},{} in about {}.",
         words::count(analysis.operations.len(), "step"),
-        analysis.parallelism,
+        if is_limited { format!(" up to {} at a time,", analysis.parallelism) } else { String::new() },
         length(analysis.timelines[0].length)
     );
     let order = match analysis.source.order {
@@ -39,15 +40,16 @@ pub fn overview(review: Review) -> AnyView {
     ];
     let is_drawn = |&(class, ..): &(&str, &str, &str)| match class {
         "other" => analysis.actual().is_some() && !analysis.is_replay(),
+        "absent" | "queued" if !is_limited => false,
         "span" | "bar critical" | "queued" => !analysis.is_replay(),
         _ => true,
     };
     let key = key
         .into_iter()
         .filter(is_drawn)
-        .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{meaning}</li> });
+        .map(|(class, verb, meaning)| view! { <li><span class=class data-kind=verb></span>{review.say(meaning)}</li> });
     view! {
-        <h2>"This apply"</h2>
+        <h2>{review.say("This apply")}</h2>
         <p hidden=!analysis.source.left_out.is_empty()>{if analysis.operations.is_empty() { "It changes nothing.".to_owned() } else { size }}</p>
         <p class="muted">{prose(&words::identity(&analysis.source))}"."</p>
         <h3>"Order"</h3>

@@ -146,6 +146,11 @@ impl Review {
     }
 
     /// Whether this came from a link or snapshot, and so cannot be worked out again.
+    /// A label in the words of the plan's own tool.
+    pub fn say(self, text: &str) -> String {
+        self.analysis().source.tool.say(text).into_owned()
+    }
+
     pub fn is_shared(self) -> bool {
         self.analysis().source.shared
     }

@@ -12,6 +12,7 @@ use crate::logs::AsItRan;
 use crate::opening::{DropZone, follow_address};
 use crate::plans::PlanPicker;
 use crate::review::Review;
+use crate::templates::TemplateSides;
 use crate::timeline::TimelinePanel;
 use crate::verdict::{Provenance, VerdictBanner};
 use crate::views::Views;
@@ -30,6 +31,7 @@ pub fn Shell() -> impl IntoView {
         <main>
             <Notices app />
             <PlanPicker app />
+            <TemplateSides app />
             {move || welcomes.get().then(|| view! { <Welcome app /> })}
             <For each=move || app.review.get() key=|review| review.playhead let:review>
                 <Workspace review />

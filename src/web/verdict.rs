@@ -1,7 +1,7 @@
 //! The verdict, in one sentence.
 
 use leptos::prelude::*;
-use plangap::analysis::Verdict;
+use plangap::analysis::{Analysis, Verdict};
 use plangap::report::words;
 
 use crate::review::Review;
@@ -29,8 +29,9 @@ fn tone(verdict: Verdict) -> (&'static str, &'static str) {
     }
 }
 
-pub fn badge(verdict: Verdict) -> AnyView {
-    view! { <span class="badge" data-tone=tone(verdict).0>{verdict_word(verdict)}</span> }.into_any()
+pub fn badge(analysis: &Analysis) -> AnyView {
+    let word = analysis.source.tool.say(verdict_word(analysis.verdict)).into_owned();
+    view! { <span class="badge" data-tone=tone(analysis.verdict).0>{word}</span> }.into_any()
 }
 
 #[component]
@@ -39,7 +40,7 @@ pub fn VerdictBanner(review: Review) -> impl IntoView {
     let (tone, mark) = tone(analysis.verdict);
     view! {
         <section class="verdict" data-tone=tone data-gap=words::gap(analysis.gap) aria-label="Verdict">
-            <span class="mark" role="img" aria-label=verdict_word(analysis.verdict)>{mark}</span>
+            <span class="mark" role="img" aria-label=review.say(verdict_word(analysis.verdict))>{mark}</span>
             <div>
                 <h1>{prose(&analysis.headline)}</h1>
                 <p>{prose(&analysis.summary)}</p>

@@ -38,6 +38,11 @@ const EXAMPLES: &[Example] = &[
         story: "A target group is emptied, and then cannot be deleted.",
         files: &["target-group-in-use.json"],
     },
+    Example {
+        title: "Stickiness that stays on",
+        story: "A setting is deleted from a CloudFormation template, and is not reset.",
+        files: &["stickiness-before.yaml", "stickiness-after.yaml"],
+    },
 ];
 
 #[component]
@@ -51,6 +56,7 @@ pub fn Welcome(app: App) -> impl IntoView {
             <p class="lead">
                 "Make one with " <code>"terraform plan -out=plan.tfplan"</code> ", or as JSON with "
                 <code>"terraform show -json plan.tfplan"</code> ". An apply log adds your own durations, or replays alone."
+                " For CloudFormation, drop the old and the new template together."
             </p>
             <div class="drop-target">
                 <div class="motif" aria-hidden="true"><i></i><i></i><i></i></div>

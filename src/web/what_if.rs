@@ -40,8 +40,8 @@ pub fn WhatIfBar(review: Review) -> impl IntoView {
     Some(view! {
         <section class="what-if" aria-label="Preview">
             <div class="what">
-                <p><strong>"Preview, not the plan as it stands: "</strong>{prose(&trial)}</p>
-                <button id=END_PREVIEW on:click=end>"Back to the plan"</button>
+                <p><strong>{review.say("Preview, not the plan as it stands: ")}</strong>{prose(&review.say(&trial))}</p>
+                <button id=END_PREVIEW on:click=end>{review.say("Back to the plan")}</button>
             </div>
             <dl>
                 {outcome("Before", &before, "Goes away", &after)}
@@ -55,7 +55,7 @@ fn outcome(when: &'static str, analysis: &Analysis, extra_label: &str, other: &A
     view! {
         <dt>{when}</dt>
         <dd>
-            {badge(analysis.verdict)}" "{prose(&analysis.headline)}" "
+            {badge(analysis)}" "{prose(&analysis.headline)}" "
             <span class="muted">{extra_findings(analysis, other).map(|titles| format!("{extra_label}: {titles}."))}</span>
         </dd>
     }

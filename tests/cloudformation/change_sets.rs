@@ -148,6 +148,18 @@ fn its_parameters_decide_conditions_and_show_changes_that_the_templates_do_not()
 }
 
 #[test]
+fn scaling_through_a_parameter_is_judged_by_its_new_value() {
+    let [template, _] = pair("size-unknown");
+    let scaled = |size| {
+        let change = modify("Fleet", GROUP, "False", &[("DesiredCapacity", "Never", "ParameterReference Size")]);
+        let parameters = json!({"Parameters": [{"ParameterKey": "Size", "ParameterValue": size}]});
+        let template = edited(&template, "MinSize: \"1\"", "MinSize: 0");
+        analyse(&[&template, &template, &change_set(&[change], parameters)]).verdict
+    };
+    assert_eq!(["4", "0", "****"].map(scaled), [Verdict::Clear, Verdict::Outage, Verdict::Unknown]);
+}
+
+#[test]
 fn a_list_that_may_not_be_whole_gives_no_all_clear() {
     let [before, after] = pair("rolling-update-keeps-one");
     let changes = new_image("DirectModification");

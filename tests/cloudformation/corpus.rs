@@ -1,6 +1,7 @@
 //! Every pair of templates against its `expected.json`.
 
 use plangap::analysis::{Analysis, Options, StepName, Verdict};
+use plangap::report::markdown;
 use plangap::share::View;
 use serde_json::{Value, json};
 
@@ -99,4 +100,30 @@ fn a_link_opens_with_the_same_answer() {
     let shared = open(&[&before, &after]).share(0, &Options::default(), View::default(), false, "https://x.test/");
     let (own, opened) = (of("target-group-replaced"), analyse(&[&shared.unwrap().link]));
     assert_eq!((opened.source.tool, opened.findings, opened.edges), (own.source.tool, own.findings, own.edges));
+}
+
+#[test]
+fn reports_speak_cloudformation() {
+    for case in cases() {
+        let [before, after] = pair(&case);
+        let parts = [open(&[&before, &after]).part(0, &Options::default()).unwrap()];
+        let text = markdown::check(&parts).to_lowercase();
+        for word in ["apply", "applies", "destroy", "depose", "parallelism", "terraform", "depends_on", "resource \""] {
+            assert!(!text.contains(word), "{case}: {word} in {text}");
+        }
+    }
+}
+
+#[test]
+fn neutral_names_cover_logical_ids_conditions_and_files() {
+    for case in
+        ["condition-undecided", "nested-stack", "record-group-loses-a-name", "listener-renamed", "stickiness-removed"]
+    {
+        let [before, after] = pair(case);
+        let shared = open(&[&before, &after]).share(0, &Options::default(), View::default(), true, "https://x.test/");
+        let file = shared.unwrap().file;
+        for name in ["IsLive", "Child", "Names", "Front", "Fleet", "Pool", "Http", "example.com", "file-1", "file-2"] {
+            assert!(!file.contains(name), "{case}: {name} in {file}");
+        }
+    }
 }

@@ -1,3 +1,4 @@
+mod cdk;
 mod change_sets;
 mod corpus;
 mod support;

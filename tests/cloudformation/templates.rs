@@ -99,6 +99,9 @@ fn what_is_not_in_the_templates_rules_out_an_all_clear() {
     assert_unknown(&with("!Ref Vpc", "!Ref Vpc\n      Tags: !Ref Absent"), "does not have");
     assert_unknown(&with("AWS::EC2::LaunchTemplate", "AWS::SNS::Topic"), "changes its type");
 
+    let [before, rolling] = pair("rolling-update-keeps-one");
+    assert_unknown(&analyse(&[&before, &edited(&rolling, "InService: 1", "InService: 8")]), "not below its MaxSize");
+
     let looked_up = |key| {
         let lookup = format!("Resources:\n  Lookup: {{Type: 'Custom::Image', Properties: {{Key: {key}}}}}\n");
         edited(&edited(&after, "ami-0aaaaaaaaaaaaaaaa", "!GetAtt Lookup.Id"), "Resources:\n", &lookup)

@@ -60,17 +60,17 @@ pub fn is_open(value: &Value) -> bool {
     }
 }
 
-/// A number that decides whether traffic flows, and that this update sets to or from something unknown.
+/// A number that decides whether traffic flows, and that this update sets to something unknown.
 fn open_number(change: &Change, paths: &[&str]) -> Option<Caveat> {
     let is_doubtful = |path: &&&str| {
         let (old, new) = (change.before.at(path), change.after.at(path));
-        old != new && old.iter().chain(&new).any(|value| is_open(value))
+        old != new && new.iter().any(|value| is_open(value))
     };
     let path =
         paths.iter().find(is_doubtful).filter(|_| change.action == Action::Update || change.action.replaces())?;
     let name = path.rsplit('.').next().unwrap_or(path);
     Some(Caveat::Unknown(format!(
-        "The {name} of `{}` changes, from or to a value that is in none of the files.",
+        "The {name} of `{}` changes to a value that is in none of the files.",
         change.address
     )))
 }

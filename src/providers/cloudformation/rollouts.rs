@@ -141,10 +141,16 @@ pub fn group_caveat(change: &Change) -> Option<Caveat> {
         .chain(change.after.at("UpdatePolicy.AutoScalingRollingUpdate.WaitOnResourceSignals"))
         .any(is_open);
     let is_triggered = change.action == Action::Update && changes_any(change, &GROUP_TRIGGERS);
+    let kept =
+        policy(change, "AutoScalingRollingUpdate").and_then(|rolling| rolling.get("MinInstancesInService").number());
     let has_no_size = *change.after.get("DesiredCapacity") == Value::Null;
     if rolls && least_in_service(change).is_none() || is_triggered && is_switch_open {
         Some(Caveat::Unknown(format!(
             "Whether the update policy of `{name}` empties it rests on a size or setting that is in none of the files."
+        )))
+    } else if kept.zip(change.after.get("MaxSize").number()).is_some_and(|(kept, most)| kept > 0.0 && kept >= most) {
+        Some(Caveat::Unknown(format!(
+            "The MinInstancesInService of `{name}` is not below its MaxSize, which CloudFormation refuses."
         )))
     } else if change.action.replaces() && has_no_size && change.after.get("MinSize").number() == Some(0.0) {
         Some(Caveat::Unknown(format!(

@@ -46,7 +46,13 @@ pub fn chart(analysis: &Analysis) -> Option<String> {
         };
         let object = words::object(operation);
         let object = object.strip_prefix(&format!("{}.", operation.module)).unwrap_or(&object);
-        lines.push(row(words::verb(operation.verb), &format!("{object}{fate}"), tag, slot.start, slot.end));
+        lines.push(row(
+            &operation.say(words::verb(operation.verb)),
+            &format!("{object}{fate}"),
+            tag,
+            slot.start,
+            slot.end,
+        ));
     }
     Some(lines.join("\n  "))
 }

@@ -67,7 +67,7 @@ impl Comment {
         self.add(&prose(&words::left_out(&analysis.source).unwrap_or_default()));
         self.sentences("As it ran", account(analysis));
         self.sentences("Not known", &analysis.unknowns);
-        self.sentences("Left deposed", &left_behind(analysis));
+        self.sentences(&analysis.source.tool.say("Left deposed"), &left_behind(analysis));
         let (detailed, brief) = analysis.findings.split_at(analysis.findings.len().min(DETAILED_FINDINGS));
         for finding in detailed {
             self.add(&format!("{heading}# {}", title(finding)));
@@ -123,7 +123,11 @@ fn verdict(part: &Part) -> String {
         Verdict::NoEntryPoints => '⚪',
         Verdict::Clear => '🟢',
     };
-    format!("{mark} {}: {}", part.qualified(words::verdict_title(analysis.verdict)), prose(&analysis.headline))
+    format!(
+        "{mark} {}: {}",
+        part.qualified(&analysis.source.tool.say(words::verdict_title(analysis.verdict))),
+        prose(&analysis.headline)
+    )
 }
 
 fn title(finding: &Finding) -> String {

@@ -33,7 +33,7 @@ pub fn Controls(review: Review) -> impl IntoView {
             {move || order(review)}
             <Parallelism review />
             <span class="spacer"></span>
-            {choice("Filter", FILTERS.map(|(_, label)| label.to_owned()).into(), filter, choose_filter)}
+            {choice("Filter", FILTERS.map(|(_, label)| review.say(label)).into(), filter, choose_filter)}
             <input
                 id=SEARCH_INPUT
                 type="search"
@@ -96,6 +96,7 @@ fn order(review: Review) -> Option<AnyView> {
 #[component]
 fn Parallelism(review: Review) -> impl IntoView {
     let (app, current) = (review.app, review.analysis().parallelism);
+    let has_no_limit = review.analysis().is_replay() || review.analysis().source.tool.updates_stacks();
     let change = move |event| {
         let input: HtmlInputElement = event_target(&event);
         match input.value().parse() {
@@ -104,7 +105,7 @@ fn Parallelism(review: Review) -> impl IntoView {
         }
     };
     view! {
-        <label class="muted" hidden=review.analysis().is_replay() title=review.is_shared().then_some("Changing this needs the plan itself")>
+        <label class="muted" hidden=has_no_limit title=review.is_shared().then_some("Changing this needs the plan itself")>
             "Parallelism " <input id="parallelism" type="number" min="1" value=current.to_string() disabled=review.is_shared() on:change=change />
         </label>
     }

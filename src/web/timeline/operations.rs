@@ -37,7 +37,7 @@ pub fn Operations(review: Review, rows: Memo<Rows>, critical: Memo<FxHashSet<OpI
         })
     });
     let nothing = move || match review.analysis().operations.len() {
-        0 => review.when_empty("This plan has no steps."),
+        0 => review.when_empty("There are no steps."),
         _ => "No step matches the search and the filter.",
     };
     view! {
@@ -107,7 +107,7 @@ fn operation_row(review: Review, id: OpId, rows: Memo<Rows>, is_critical: bool) 
             <span class="label">
                 {verb_sign(operation.verb)}
                 {tail(short_name(operation))}
-                {is_deposed.then(|| view! { <span class="tag">"deposed"</span> })}
+                {is_deposed.then(|| view! { <span class="tag">{review.say("deposed")}</span> })}
             </span>
             <span class="track">{connector}{marks(&analysis, timeline, id)}</span>
         </button>
