@@ -4,5 +4,6 @@
 mod cases;
 mod cutting;
 mod damage;
+mod frozen;
 mod privacy;
 mod round_trip;
