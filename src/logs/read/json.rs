@@ -1,7 +1,6 @@
 //! The log of `apply -json`: an object per line, or the same objects in an array.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::decoration::{time_of_day, unit};
 use super::{Event, News, Phase, Report, address, wrapping};
@@ -54,8 +53,7 @@ pub fn events(text: &str) -> Vec<Event> {
     let (mut events, mut position) = (Vec::new(), 0);
     while let Some(start) = input::next_object(text, position) {
         let prefix = text[position..start].rsplit('\n').next().unwrap_or_default();
-        let (line, length) = first_value(&text[start..])
-            .map_or_else(|| mended(text, start), |(line, length): (Line, _)| (Some(line), length));
+        let (line, length) = object(&text[start..]);
         position = start + length;
         let Some(line) = line else { continue };
         let (unit, stamp) = (unit(prefix), time_of_day(line.timestamp.as_deref().unwrap_or(prefix)));
@@ -65,19 +63,24 @@ pub fn events(text: &str) -> Vec<Event> {
     events
 }
 
-fn first_value<T: DeserializeOwned>(text: &str) -> Option<(T, usize)> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
-    Some((stream.next()?.ok()?, stream.byte_offset()))
+/// The object that `text` starts with, and how much text to pass over.
+fn object(text: &str) -> (Option<Line>, usize) {
+    let Some(inside) = text.strip_prefix(OPENING) else {
+        return first_value(text).map_or_else(|| (None, input::skip_object(text, 0)), |(line, end)| (Some(line), end));
+    };
+    // A damaged event must not swallow the next.
+    let event = &text[..OPENING.len() + inside.find(OPENING).unwrap_or(inside.len())];
+    if let Some((line, end)) = first_value(event) {
+        return (Some(line), end);
+    }
+    // A terminal may have broken it into lines.
+    let joined: String = wrapping::lines(event).collect();
+    (first_value(&joined).map(|(line, _)| line), event.trim_end_matches(|letter| letter != '}').len().max(1))
 }
 
-/// An object that a terminal broke into lines, and how much text to pass over.
-fn mended(text: &str, start: usize) -> (Option<Line>, usize) {
-    let Some(inside) = text[start..].strip_prefix(OPENING) else {
-        return (None, input::skip_object(text, start) - start);
-    };
-    let broken = &text[start..][..OPENING.len() + inside.find(OPENING).unwrap_or(inside.len())];
-    let joined: String = wrapping::lines(broken).collect();
-    (first_value(&joined).map(|(line, _)| line), broken.trim_end_matches(|letter| letter != '}').len().max(1))
+fn first_value(text: &str) -> Option<(Line, usize)> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+    Some((stream.next()?.ok()?, stream.byte_offset()))
 }
 
 fn news(Line { kind, message, terraform, tofu, hook, .. }: Line) -> Option<News> {
