@@ -77,6 +77,7 @@ impl<'a> Match<'a> {
                     Awaited::NeverStarted(missing) => return Err(Mismatch::NotInLog(address(missing).clone())),
                     last => self.place(node, step, last),
                 },
+                (Some(operation), None) if operation.skipped => awaited[node],
                 (Some(operation), None) => {
                     // The tool prints nothing for a forget, or for an update that turns out to change nothing.
                     let may_be_silent = match operation.verb {
