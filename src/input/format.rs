@@ -28,6 +28,8 @@ pub enum Format {
     /// One line of the output of `plan -json` or `apply -json`.
     EventStream,
     Durations,
+    /// The text ends before a first key does.
+    Stump,
     /// Known, and of no use.
     Refused(Error),
     Other,
@@ -55,7 +57,7 @@ pub fn of_object(text: &str) -> Format {
             json::check_version(&version).map_or_else(Format::Refused, |()| Format::PlanJson)
         }
         (Some(format), ..) => format,
-        (None, None, Err(_)) if is_stump(text) => Format::Refused(Error::CutOff),
+        (None, None, Err(_)) if is_stump(text) => Format::Stump,
         (None, None, _) => Format::Other,
         (None, Some(_), Err(error)) => Format::Refused(json::explain(&error, text)),
         (None, Some(_), Ok(())) if keys.foreign => Format::Other,

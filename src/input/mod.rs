@@ -58,6 +58,7 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
     let mut position = 0;
     // The log of a CI job can hold a plan and then its apply.
     let mut after_plans = 0;
+    let mut ends_in_stump = false;
     while let Some(start) = text::next_object(&text, position) {
         position = match format::of_object(&text[start..]) {
             Format::PlanJson => {
@@ -67,6 +68,10 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
                 end
             }
             Format::Durations => return Ok(vec![Document::Durations(Durations::from_file(&text[start..])?)]),
+            Format::Stump => {
+                ends_in_stump = true;
+                text.len()
+            }
             Format::Refused(error) => return Err(error),
             // `plan -json` output may come before the plan itself in one log.
             Format::EventStream => {
@@ -76,7 +81,12 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
             Format::Other => text::skip_object(&text, start),
         };
     }
-    documents.extend(logs::read(&text[after_plans..]).into_iter().map(Document::Log));
+    let logs = logs::read(&text[after_plans..]);
+    // The log of a failed apply often ends in a line of source, and so in a brace.
+    if ends_in_stump && logs.is_empty() {
+        return Err(Error::CutOff);
+    }
+    documents.extend(logs.into_iter().map(Document::Log));
     if !documents.is_empty() {
         return Ok(documents);
     }
