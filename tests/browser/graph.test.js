@@ -125,5 +125,5 @@ test("a large plan opens at its finding, and draws only what is in view", async 
   await press(page, "Fit the whole graph");
   await drawn(page, 0);
   await page.keyboard.press("End");
-  assert.equal((await page.locator(".strokes .done").getAttribute("d")).match(/M/g).length, 40 * 13);
+  assert.equal((await page.locator(".world .strokes .done").getAttribute("d")).match(/M/g).length, 40 * 13);
 });
