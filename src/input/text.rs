@@ -2,30 +2,24 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::UTF_8;
 use serde::de::IgnoredAny;
 
-const UTF_8_MARK: &[u8] = b"\xEF\xBB\xBF";
-
 /// UTF-8, or what a byte order mark says: Windows PowerShell writes UTF-16.
-///
-/// `encoding_rs` does this in one call, but brings the tables of every other encoding into the page's download.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf_16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf_16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf_16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes.strip_prefix(UTF_8_MARK).unwrap_or(bytes)),
-    }
+    UTF_8.decode(bytes).0
 }
 
 /// The same, without a second copy of a large file.
 pub fn decode_owned(mut bytes: Vec<u8>) -> String {
-    if bytes.starts_with(UTF_8_MARK) {
-        bytes.drain(..UTF_8_MARK.len());
+    match decode(&bytes) {
+        Cow::Owned(text) => text,
+        Cow::Borrowed(text) => {
+            let mark = bytes.len() - text.len();
+            bytes.drain(..mark);
+            String::from_utf8(bytes).unwrap_or_default()
+        }
     }
-    String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()).into_owned())
 }
 
 /// Where the next JSON object starts. Workflow commands of GitHub Actions are passed over: they repeat the plan.
