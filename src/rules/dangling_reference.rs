@@ -36,6 +36,11 @@ fn finding(context: &Context, holder: ChangeId, argument: &str, destroys: &[OpId
     let is_plain_list =
         matches!(change.before.get(argument), Value::List(items) if items.iter().all(|item| item.text().is_some()));
     let fix = match !is_set && is_plain_list {
+        _ if has_namesake(context, holder, argument, deleted[0]) => {
+            let trigger = context.change(destroys[0]).address.within_module();
+            let text = format!("Its successor has the same name, so {name} plans no change. Have it replaced as well.");
+            fixes::edit(context, holder, text, &format!("lifecycle {{\n  replace_triggered_by = [{trigger}]\n}}"))
+        }
         true => {
             let text = format!("Leaving `{argument}` out keeps its value. Set it to what should remain.");
             fixes::edit(context, holder, text, &format!("{argument} = []"))
@@ -53,4 +58,14 @@ fn finding(context: &Context, holder: ChangeId, argument: &str, destroys: &[OpId
         fixes: vec![fix],
         ..context.finding_at(destroys[0], [holder].into_iter().chain(deleted))
     }
+}
+
+/// Whether a neighbour in the same module is replaced by an object that takes over the name in this argument.
+fn has_namesake(context: &Context, holder: ChangeId, argument: &str, deleted: ChangeId) -> bool {
+    let [holder, deleted] = [holder, deleted].map(|id| context.plan.change(id));
+    let name = holder.before.get(argument).text();
+    !context.plan.tool.updates_stacks()
+        && holder.address.module == deleted.address.module
+        && name.is_some()
+        && name == deleted.after.get("name").text()
 }

@@ -176,10 +176,15 @@ fn a_group_replaced_under_its_name_loses_an_unchanged_attachment() {
     let stack = blue()
         .keep("aws_autoscaling_group.blue", json!({"name": "web", "min_size": 2}))
         .keep("aws_autoscaling_attachment.web", attachment);
-    check(
-        stack.destroy_first("aws_autoscaling_group.blue", json!({})),
-        Gap::None,
-        &["traffic-removed", "dangling-reference"],
+    let analysis = stack.destroy_first("aws_autoscaling_group.blue", json!({})).analyse();
+    assert_eq!(rules(&analysis), ["traffic-removed", "dangling-reference"]);
+    assert!(analysis.findings[1].message.contains("`autoscaling_group_name`"));
+    assert!(
+        analysis.findings[1].fixes[0]
+            .code
+            .as_ref()
+            .unwrap()
+            .contains("replace_triggered_by = [aws_autoscaling_group.blue]")
     );
 }
 

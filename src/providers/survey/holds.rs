@@ -6,7 +6,8 @@ use super::Survey;
 use super::mentions::arguments_at;
 use crate::analysis::NodeKind;
 use crate::plan::{Action, ChangeId, Value};
-use crate::providers::topology::{Generation, Hold, Owner, Ownership};
+use crate::providers::spec::End;
+use crate::providers::topology::{Generation, Hold, Object, Owner, Ownership};
 
 impl Survey<'_> {
     pub(super) fn add_holds(&mut self) {
@@ -133,7 +134,7 @@ impl Survey<'_> {
                     holds.push(Hold {
                         held,
                         holder: Some(owner.change),
-                        argument: owner.argument,
+                        argument: self.argument_naming(owner, end),
                         until: None,
                         blocks: false,
                     });
@@ -141,6 +142,19 @@ impl Survey<'_> {
             }
         }
         self.topology.holds.extend(holds);
+    }
+
+    /// An attachment names each of its ends in an argument of its own.
+    fn argument_naming(&self, owner: &Owner, end: &Object) -> &'static str {
+        let change = self.plan.change(owner.change);
+        let links = crate::providers::spec(&change.address.type_name).map_or(&[][..], |spec| spec.links);
+        let ends = links.iter().filter(|link| link.is_attachment()).flat_map(|link| [&link.from, &link.to]);
+        let mut paths = ends.flat_map(|side| match side {
+            End::At(paths, kinds) if kinds.contains(&end.kind) => *paths,
+            _ => &[],
+        });
+        let set = paths.find(|path| change.before.at(path).iter().any(|value| value.text().is_some()));
+        set.and_then(|path| path.split('.').next()).unwrap_or(owner.argument)
     }
 
     fn add_holds_from_elsewhere(&mut self) {
