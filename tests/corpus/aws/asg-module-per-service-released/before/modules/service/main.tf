@@ -1,0 +1,51 @@
+variable "name" {}
+variable "release" {}
+variable "priority" {}
+variable "listener_arn" {}
+variable "vpc_id" {}
+variable "subnet_ids" {}
+variable "template_id" {}
+
+resource "aws_lb_target_group" "this" {
+  name     = var.name
+  port     = 8080
+  protocol = "HTTP"
+  vpc_id   = var.vpc_id
+}
+
+resource "aws_lb_listener_rule" "this" {
+  listener_arn = var.listener_arn
+  priority     = var.priority
+
+  action {
+    type             = "forward"
+    target_group_arn = aws_lb_target_group.this.arn
+  }
+
+  condition {
+    path_pattern {
+      values = ["/${var.name}/*"]
+    }
+  }
+}
+
+resource "aws_autoscaling_group" "this" {
+  name                = "${var.name}-${var.release}"
+  min_size            = 2
+  max_size            = 4
+  vpc_zone_identifier = var.subnet_ids
+
+  launch_template {
+    id      = var.template_id
+    version = "$Latest"
+  }
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+resource "aws_autoscaling_attachment" "this" {
+  autoscaling_group_name = aws_autoscaling_group.this.name
+  lb_target_group_arn    = aws_lb_target_group.this.arn
+}
