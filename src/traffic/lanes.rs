@@ -41,7 +41,8 @@ impl Replay<'_> {
     fn presence_with(&self, fact: FactId, warm_up: Millis) -> Presence {
         let cues = self.script.cues(fact).iter();
         let mut cues: Vec<_> = cues.filter_map(|cue| Some((self.time(cue.event)?, cue))).collect();
-        cues.arrange_by_key(|&(time, _)| time);
+        // At one instant, steps end before others start.
+        cues.arrange_by_key(|&(time, cue)| (time, cue.event.1 == Moment::Start));
         let initially = self.topology.facts[fact].initially;
         let (mut value, mut flips) = (initially, Vec::new());
         for (time, cue) in cues {

@@ -1,6 +1,6 @@
 //! One small stack, changed in the ways that teams change theirs.
 
-use plangap::analysis::{Gap, Severity, Verdict};
+use plangap::analysis::{Gap, LaneState, Options, Severity, Verdict};
 use serde_json::{Value, json};
 
 use crate::stack::Stack;
@@ -281,4 +281,18 @@ fn create_first_is_not_offered_where_it_would_undo_the_link() {
         .keep("aws_autoscaling_attachment.web", attachment);
     let fixes = &stack.destroy_first("aws_autoscaling_attachment.web", json!({})).analyse().findings[0].fixes;
     assert!(fixes[0].text.starts_with("Do not replace") && fixes.iter().all(|fix| fix.preview.is_none()), "{fixes:?}");
+}
+
+#[test]
+fn a_link_that_is_created_and_at_once_destroyed_ends_up_gone() {
+    let attachment = json!({"autoscaling_group_name": "@aws_autoscaling_group.blue", "lb_target_group_arn": "@aws_lb_target_group.blue"});
+    let stack = || blue().keep("aws_autoscaling_group.blue", json!({"min_size": 2}));
+    for (old, new) in [
+        ("aws_autoscaling_attachment.a", "aws_autoscaling_attachment.b"),
+        ("aws_autoscaling_attachment.b", "aws_autoscaling_attachment.a"),
+    ] {
+        let stack = stack().create(new, attachment.clone()).keep(old, attachment.clone()).delete(old);
+        let analysis = stack.analyse_with(&Options { parallelism: 1, ..Options::default() });
+        assert!(analysis.timelines[0].lanes[0].spans.iter().any(|span| span.state == LaneState::Down));
+    }
 }

@@ -61,6 +61,10 @@ impl Stack {
     }
 
     pub fn analyse(&self) -> Analysis {
+        self.analyse_with(&Options::default())
+    }
+
+    pub fn analyse_with(&self, options: &Options) -> Analysis {
         let entry = |resource: &Resource, rest: Value| {
             let (type_name, name) = resource.address.split_once('.').unwrap();
             let mut entry = json!({"address": resource.address, "mode": "managed", "type": type_name, "name": name});
@@ -86,7 +90,7 @@ impl Stack {
             "prior_state": {"values": {"root_module": {"resources": self.0.iter().filter(|it| !it.before.is_null()).map(stored).collect::<Vec<_>>()}}},
             "configuration": {"root_module": {"resources": self.0.iter().filter(|it| !it.after.is_null()).map(configured).collect::<Vec<_>>()}},
         });
-        plangap::engine::analyse(&crate::support::read(plan.to_string().into_bytes()), &Options::default()).unwrap()
+        plangap::engine::analyse(&crate::support::read(plan.to_string().into_bytes()), options).unwrap()
     }
 
     fn values(&self, resource: &Resource, values: &Value, is_after: bool) -> Value {
