@@ -17,6 +17,8 @@ use crate::widgets::{aria, breakable, code_block, disclosure, prose, prose_withi
 const SENTENCES_SHOWN: usize = 3;
 /// Longer code starts closed, so that every fix is in sight.
 const OPEN_CODE_LINES: usize = 5;
+/// A longer chain shows half as many steps from each end. Thousands would freeze the page.
+const STEPS_SHOWN: usize = 20;
 const CARD_BATCH: usize = 30;
 
 #[component]
@@ -160,6 +162,16 @@ fn details(review: Review, finding: &Finding) -> AnyView {
             </li>
         }
     };
+    let left_out = finding.chain.len().saturating_sub(STEPS_SHOWN);
+    let (first, rest) = finding.chain.split_at(finding.chain.len().min(STEPS_SHOWN / 2));
+    let between = (left_out > 0).then(|| {
+        view! {
+            <li class="muted between" style=("counter-increment", format!("step {left_out}"))>
+                {words::count(left_out, "more step")}
+                ", listed by the timeline's filter “This finding”"
+            </li>
+        }
+    });
     let fix = |fix: &Fix| {
         view! {
             <div class="fix">
@@ -171,7 +183,11 @@ fn details(review: Review, finding: &Finding) -> AnyView {
     };
     view! {
         <h3 hidden=finding.chain.is_empty()>"Why"</h3>
-        <ol class="chain">{finding.chain.iter().map(step).collect::<Vec<_>>()}</ol>
+        <ol class="chain">
+            {first.iter().map(step).collect::<Vec<_>>()}
+            {between}
+            {rest[left_out..].iter().map(step).collect::<Vec<_>>()}
+        </ol>
         <h3 hidden=finding.fixes.is_empty()>"Fix"</h3>
         {finding.fixes.iter().map(fix).collect::<Vec<_>>()}
         {source_line(finding.source.as_ref())}
