@@ -13,7 +13,7 @@ pub fn about(length: Millis) -> String {
         seconds @ ..20 => (seconds, "seconds"),
         seconds @ ..90 => ((seconds + 2) / 5 * 5, "seconds"),
         seconds @ ..7200 => ((seconds + 30) / 60, "minutes"),
-        seconds => (seconds / 3600, "hours"),
+        seconds => ((seconds + 1800) / 3600, "hours"),
     };
     format!("about {amount} {unit}")
 }
@@ -64,10 +64,10 @@ mod tests {
 
     #[test]
     fn lengths_are_rounded_more_as_they_grow() {
-        let lengths = [400, 14_000, 58_000, 115_000, 7_300_000].map(about);
+        let lengths = [400, 14_000, 58_000, 115_000, 17_520_000].map(about);
         assert_eq!(
             lengths,
-            ["about a second", "about 14 seconds", "about 60 seconds", "about 2 minutes", "about 2 hours"]
+            ["about a second", "about 14 seconds", "about 60 seconds", "about 2 minutes", "about 5 hours"]
         );
     }
 

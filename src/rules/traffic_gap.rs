@@ -124,6 +124,7 @@ fn chain(context: &Context, story: Story, cutover: &Cutover, failure: Option<OpI
                     step != cut && slots[step].map(|slot| slot.start) >= slots[cut].map(|slot| slot.start)
                 })
                 .collect();
+            steps.truncate(steps.partition_point(|&step| context.graph.precedes(cut, step)));
             steps.push(cut);
             let path: Option<Vec<_>> =
                 steps.windows(2).rev().map(|pair| context.graph.path(pair[1], pair[0])).collect();

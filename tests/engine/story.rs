@@ -117,3 +117,16 @@ fn an_update_that_restarts_or_drains_is_not_timed_like_a_tag() {
         assert!(analyse(case, "plan.json", &Options::default()).findings[0].length >= Some(50_000), "{case}");
     }
 }
+
+#[test]
+fn the_chain_keeps_its_middle_when_an_unrelated_step_ends_last() {
+    let slow =
+        DurationOverride { type_name: "aws_cloudwatch_metric_alarm".into(), verb: Verb::Destroy, length: 600_000 };
+    let analysis =
+        analyse("asg-attachment-destroy-first", "plan.json", &Options { durations: vec![slow], ..Options::default() });
+    let chain = &analysis.findings[0].chain;
+    assert!(
+        chain.iter().any(|step| analysis.operations[step.operation].type_name == "aws_autoscaling_group"),
+        "{chain:?}"
+    );
+}
