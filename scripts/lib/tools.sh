@@ -10,6 +10,8 @@ PATH=$links:$PATH
 link_command() {
   mkdir -p "$links"
   ln -sf "$1" "$links/"
+  # The shell may remember another copy.
+  hash -r
 }
 
 # from_SOURCE COMMAND PACKAGE fails if that source is not available or does not have the package.
@@ -42,11 +44,16 @@ from_homebrew() {
   [ "$2" != - ] && have brew && brew install "$2"
 }
 
+# is_installed COMMAND PYPI_PACKAGE: a linter of another version than the pinned one finds other faults.
+is_installed() {
+  have "$1" && { [[ $2 != *==* ]] || [[ $("$1" --version) == *" ${2#*==}"* ]]; }
+}
+
 # need_tools test|lint|bench
 need_tools() {
   local name used_by pypi conda debian homebrew
   while read -r -u 3 name used_by pypi conda debian homebrew; do
-    if [[ $name == \#* || ,$used_by, != *,$1,* ]] || have "$name"; then continue; fi
+    if [[ $name == \#* || ,$used_by, != *,$1,* ]] || is_installed "$name" "$pypi"; then continue; fi
     say "Installing $name"
     from_pypi "$name" "$pypi" || from_conda "$name" "$conda" || from_debian "$name" "$debian" ||
       from_homebrew "$name" "$homebrew" || true
