@@ -37,7 +37,10 @@ fn finding(context: &Context, holder: ChangeId, argument: &str, destroys: &[OpId
         matches!(change.before.get(argument), Value::List(items) if items.iter().all(|item| item.text().is_some()));
     let fix = match !is_set && is_plain_list {
         _ if has_namesake(context, holder, argument, deleted[0]) => {
-            let trigger = context.change(destroys[0]).address.within_module();
+            let replaced = context.change(destroys[0]);
+            // The bare resource would trigger on every update in place too.
+            let identity = if replaced.before.get("arn").text().is_some() { "arn" } else { "id" };
+            let trigger = format!("{}.{identity}", replaced.address.within_module());
             let text = format!("Its successor has the same name, so {name} plans no change. Have it replaced as well.");
             fixes::edit(context, holder, text, &format!("lifecycle {{\n  replace_triggered_by = [{trigger}]\n}}"))
         }

@@ -145,12 +145,12 @@ impl Review {
         self.position().view(self.app.tab.get_untracked())
     }
 
-    /// Whether this came from a link or snapshot, and so cannot be worked out again.
     /// A label in the words of the plan's own tool.
     pub fn say(self, text: &str) -> String {
         self.analysis().source.tool.say(text).into_owned()
     }
 
+    /// Whether this came from a link or snapshot, and so cannot be worked out again.
     pub fn is_shared(self) -> bool {
         self.analysis().source.shared
     }

@@ -184,7 +184,7 @@ fn a_group_replaced_under_its_name_loses_an_unchanged_attachment() {
             .code
             .as_ref()
             .unwrap()
-            .contains("replace_triggered_by = [aws_autoscaling_group.blue]")
+            .contains("replace_triggered_by = [aws_autoscaling_group.blue.arn]")
     );
 }
 
