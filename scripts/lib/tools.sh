@@ -17,7 +17,8 @@ link_command() {
 # from_SOURCE COMMAND PACKAGE fails if that source is not available or does not have the package.
 from_pypi() {
   local home=$cache/pypi-${2//=/-}
-  [ "$2" != - ] && python3 -m venv "$home" &&
+  # pip takes what an interrupted install left behind for a whole package.
+  [ "$2" != - ] && python3 -m venv --clear "$home" &&
     "$home/bin/pip" install --quiet --disable-pip-version-check "$2" && link_command "$home/bin/$1"
 }
 
