@@ -49,7 +49,8 @@ pub fn durations(review: Review) -> Option<AnyView> {
         (_, true) => ("Commit the saved file and give it to plangap check beside each plan.", "Add a log…"),
         _ => ("These are other people's figures. The log of an earlier apply supplies your own.", "Add a log…"),
     };
-    (!review.is_shared()).then(|| {
+    // CloudFormation writes no log that plangap reads.
+    (!review.is_shared() && !analysis.source.tool.updates_stacks()).then(|| {
         view! {
             <h3>"Durations"</h3>
             <p class="muted">{text}</p>
