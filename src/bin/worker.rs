@@ -9,6 +9,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
+/// Quicker than the standard allocator at the many small strings of a plan.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// A file and its analysis take about this many times the file's size.
 const MEMORY_PER_BYTE: usize = 3;
 const LEAST_MEMORY: usize = 8 << 20;
@@ -54,15 +58,17 @@ async fn read(file: &web_sys::File) -> Result<(Vec<u8>, File), String> {
     let Ok(buffer) = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file)) else {
         return Err(format!("{name} could not be read. It may be a folder, or have changed since it was chosen."));
     };
+    // It runs on another thread while this one copies.
+    let hash = hash_in_browser(&buffer);
     make_room(file.size() as usize);
     let file = File { name, bytes: Uint8Array::new(&buffer).to_vec() };
-    Ok((hash_in_browser(&buffer).await.unwrap_or_else(|_| file.hash()), file))
+    let hash = async { hash?.await }.await;
+    Ok((hash.map_or_else(|_| file.hash(), |hash| Uint8Array::new(&hash).to_vec()), file))
 }
 
 /// Ten times as quick as in wasm, but missing on a page that is served over plain HTTP.
-async fn hash_in_browser(bytes: &ArrayBuffer) -> Result<Vec<u8>, JsValue> {
-    let digest = scope().crypto()?.subtle().digest_with_str_and_buffer_source("SHA-256", bytes)?;
-    Ok(Uint8Array::new(&JsFuture::from(digest).await?).to_vec())
+fn hash_in_browser(bytes: &ArrayBuffer) -> Result<JsFuture, JsValue> {
+    Ok(scope().crypto()?.subtle().digest_with_str_and_buffer_source("SHA-256", bytes)?.into())
 }
 
 /// Grows the memory in one step. Left alone, the allocator grows it by 64 KB at a time, and each step can set off
