@@ -3,6 +3,7 @@
 use super::terminal::{BLUE, Colour, FAINT, GREEN, STRONG, YELLOW, severity_style, verdict_style, visible};
 use super::{Part, account, left_behind, trial, words, worst};
 use crate::analysis::{Analysis, Finding, Fix, Gap};
+use crate::present::findings::skipped_steps;
 
 /// Entry points without a gap, and a finding's resources, are counted rather than listed past this many.
 const LISTED: usize = 10;
@@ -88,7 +89,15 @@ impl Text {
         let timeline = analysis.timelines.get(finding.timeline);
         let bar = format!("   {}", self.colour.paint(BLUE, "|"));
         self.lines.push(bar.clone());
+        let skipped = skipped_steps(finding);
         for (index, step) in finding.chain.iter().enumerate() {
+            if skipped.contains(&index) {
+                if index == skipped.start {
+                    let more = words::count(skipped.len(), "more step");
+                    self.lines.push(format!("{bar}  {more}; `--format json` lists all"));
+                }
+                continue;
+            }
             let slot = timeline.and_then(|timeline| *timeline.slots.get(step.operation)?);
             let time = slot.map_or("never".to_owned(), |slot| words::clock(slot.start));
             self.lines.push(format!(

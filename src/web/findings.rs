@@ -3,7 +3,7 @@
 use leptos::html::Article;
 use leptos::prelude::*;
 use plangap::analysis::{ChainStep, Finding, Fix, Severity};
-use plangap::present::findings::fold;
+use plangap::present::findings::{fold, skipped_steps};
 use plangap::present::names::shared_module;
 use plangap::report::words::{self, clock};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -17,8 +17,6 @@ use crate::widgets::{aria, breakable, code_block, disclosure, prose, prose_withi
 const SENTENCES_SHOWN: usize = 3;
 /// Longer code starts closed, so that every fix is in sight.
 const OPEN_CODE_LINES: usize = 5;
-/// A longer chain shows half as many steps from each end. Thousands would freeze the page.
-const STEPS_SHOWN: usize = 20;
 const CARD_BATCH: usize = 30;
 
 #[component]
@@ -162,8 +160,8 @@ fn details(review: Review, finding: &Finding) -> AnyView {
             </li>
         }
     };
-    let left_out = finding.chain.len().saturating_sub(STEPS_SHOWN);
-    let (first, rest) = finding.chain.split_at(finding.chain.len().min(STEPS_SHOWN / 2));
+    let skipped = skipped_steps(finding);
+    let left_out = skipped.len();
     let between = (left_out > 0).then(|| {
         view! {
             <li class="muted between" style=("counter-increment", format!("step {left_out}"))>
@@ -184,9 +182,9 @@ fn details(review: Review, finding: &Finding) -> AnyView {
     view! {
         <h3 hidden=finding.chain.is_empty()>"Why"</h3>
         <ol class="chain">
-            {first.iter().map(step).collect::<Vec<_>>()}
+            {finding.chain[..skipped.start].iter().map(step).collect::<Vec<_>>()}
             {between}
-            {rest[left_out..].iter().map(step).collect::<Vec<_>>()}
+            {finding.chain[skipped.end..].iter().map(step).collect::<Vec<_>>()}
         </ol>
         <h3 hidden=finding.fixes.is_empty()>"Fix"</h3>
         {finding.fixes.iter().map(fix).collect::<Vec<_>>()}

@@ -10,6 +10,23 @@ fn text_gives_the_verdict_then_cause_and_fix() {
 }
 
 #[test]
+fn text_keeps_the_ends_of_a_long_chain() {
+    let shown = |length: usize| {
+        let mut snapshot: Value = serde_json::from_str(&read(&frozen("outage"))).unwrap();
+        let steps = (1..=length).map(|number| json!({"operation": 10, "text": format!("Step {number}.")}));
+        snapshot["analysis"]["findings"][0]["chain"] = steps.collect();
+        let text = piped(&snapshot.to_string(), &["check", "-"]).out;
+        let numbers: Vec<_> = (1..=length).filter(|number| text.contains(&format!("Step {number}."))).collect();
+        (numbers, text)
+    };
+    let (numbers, text) = shown(20);
+    assert_eq!((numbers.len(), text.contains("more step")), (20, false));
+    let (numbers, text) = shown(50);
+    assert_eq!(numbers, (1..=10).chain(41..=50).collect::<Vec<_>>());
+    assert!(text.contains("30 more steps") && text.contains("50 |"), "{text}");
+}
+
+#[test]
 fn json_has_the_fields_that_scripts_rely_on() {
     let run = plangap(&[&["check", "--format", "json", STORY], &STORY_DURATIONS[..]].concat());
     let answer = run.json();
