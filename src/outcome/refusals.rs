@@ -91,6 +91,9 @@ impl Judge<'_> {
             let Some(operation) = self.graph.find(prerequisite.step) else { continue };
             let in_place = |&tenure: &Tenure| match self.timing(tenure.until, operation) {
                 Timing::Before => Timing::After,
+                Timing::Unordered if !self.is_handed_over(tenure, &prerequisite.met_by, operation) => {
+                    self.began(tenure, operation).max(Timing::Unordered)
+                }
                 _ => self.began(tenure, operation),
             };
             let sure = match prerequisite.met_by.iter().map(in_place).min().unwrap_or(Timing::After) {
@@ -102,5 +105,14 @@ impl Judge<'_> {
             refusals.push(Refusal { operation, cause: Cause::Unmet { prerequisite: position }, sure });
         }
         refusals
+    }
+
+    /// Whether one of the others is there by the time that this one ends, and stays until the operation starts.
+    fn is_handed_over(&self, tenure: Tenure, others: &[Tenure], operation: OpId) -> bool {
+        let Some(end) = tenure.until.and_then(|step| self.graph.find(step)) else { return false };
+        let takes_over = |&next: &Tenure| {
+            self.began(next, end) == Timing::Before && self.timing(next.until, operation) == Timing::After
+        };
+        others.iter().any(takes_over)
     }
 }

@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     title: "Missing dependency",
     severity: "warning; error if the prerequisite cannot come first",
     finds: "A step can start before a prerequisite that it does not refer to: an ECS service before the listener or rule \
-            that uses its target group, or a Lambda target before its permission.",
+            that uses its target group, or a Lambda target before its permission. It can also start after the \
+            prerequisite is removed.",
     remedy: "Name the prerequisite in `depends_on`.",
     check,
 };
@@ -38,7 +39,21 @@ fn finding(context: &Context, refusal: &Refusal, aftermath: &Aftermath) -> Optio
     // Where the prerequisite fails, that failure has a finding of its own, and this one only follows from it.
     let is_reversed = first.is_none_or(|first| context.graph.precedes(step, first));
     let verb = if refusal.sure { "starts" } else { "can start" };
-    let cause = first.map(|first| format!("That takes {}.", context.step(first))).unwrap_or_default();
+    let starts = format!("{} {verb}", prose::capitalised(&context.step(step)));
+    let removal = prerequisite.met_by.iter().find_map(|tenure| context.graph.find(tenure.until?));
+    let (story, chain) = match (first, removal) {
+        (None, Some(removal)) => (
+            format!("{starts} after {}, but works only while {need}.", context.step(removal)),
+            context.chain((removal, "The prerequisite goes."), (step, "It is refused from then on.")),
+        ),
+        _ => {
+            let cause = first.map(|first| format!("That takes {}.", context.step(first))).unwrap_or_default();
+            (
+                prose::paragraph(&[&format!("{starts} before {need}."), &cause, effect]),
+                context.chain((step, "It is refused if it comes first."), (first.unwrap_or(step), "")),
+            )
+        }
+    };
     let fix = first.map(|first| match is_reversed {
         true => fixes::advice(format!(
             "Turn the dependency round: {} must not wait for {}.",
@@ -49,13 +64,8 @@ fn finding(context: &Context, refusal: &Refusal, aftermath: &Aftermath) -> Optio
     });
     Some(Finding {
         severity: if refusal.sure && is_reversed { Severity::Error } else { Severity::Warning },
-        message: prose::paragraph(&[
-            &format!("{} {verb} before {need}.", prose::capitalised(&context.step(step))),
-            &cause,
-            effect,
-            &aftermath.sentence(context, refusal),
-        ]),
-        chain: context.chain((step, "It is refused if it comes first."), (first.unwrap_or(step), "")),
+        message: prose::paragraph(&[&story, &aftermath.sentence(context, refusal)]),
+        chain,
         fixes: vec![
             fix.unwrap_or_else(|| fixes::advice(format!("Keep what it needs until {} has ended.", context.step(step)))),
         ],

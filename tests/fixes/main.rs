@@ -90,11 +90,13 @@ fn the_saved_plan_settles_a_gap_that_hinges_on_a_hidden_flag() {
 
 #[test]
 fn a_removal_that_is_meant_can_be_accepted() {
-    let before = findings("rule-deleted", "plan.json");
-    assert!(offers(&before, "traffic-removed", "accept"));
-    let accepted = vec![Acceptance { rule: "traffic-removed".into(), address: before[0].resources[0].clone() }];
-    let after = analyse("rule-deleted", "plan.json", &Options { accepted, ..Options::default() }).findings;
-    assert_eq!(after.iter().map(|finding| finding.accepted).collect::<Vec<_>>(), [true]);
+    for case in ["rule-deleted", "balancer-retired-beside-new"] {
+        let before = findings(case, "plan.json");
+        assert!(offers(&before, "traffic-removed", "accept"));
+        let accepted = vec![Acceptance { rule: "traffic-removed".into(), address: before[0].resources[0].clone() }];
+        let after = analyse(case, "plan.json", &Options { accepted, ..Options::default() }).findings;
+        assert_eq!(after.iter().map(|finding| finding.accepted).collect::<Vec<_>>(), [true]);
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub const PAIRS: &[Pair] = &[
     ("traffic-gap", "Remove what makes", "target-group-destroy-first-stuck", &["target-group-cbd-name-prefix"]),
     ("traffic-gap", "two applies", "instance-replaced", ADD_THEN_REMOVE),
     ("traffic-removed", "Keep a route", "weighted-shift-to-empty-group", &["weighted-shift"]),
+    ("traffic-removed", "Add the new balancer", "balancer-renamed", &["balancer-added-beside-old"]),
     ("traffic-removed", "removed {", "asg-attachment-to-inline", &["asg-attachment-forgotten"]),
     ("in-use-delete", "create_before_destroy", "certificate-destroy-first", &["certificate-cbd"]),
     ("in-use-delete", "two applies", "target-group-retired-while-listed", UNLIST_THEN_DELETE),
@@ -47,6 +48,8 @@ pub const PAIRS: &[Pair] = &[
     ("missing-dependency", "depends_on = [", "ecs-listener-not-awaited", &["ecs-listener-awaited"]),
     ("missing-dependency", "depends_on = [", "lambda-permission-not-awaited", &["lambda-permission-awaited"]),
     ("missing-dependency", "must not wait", "ecs-listener-waits-for-service", &["ecs-listener-awaited"]),
+    ("missing-dependency", "Keep what it needs", "lambda-permission-removed-early", &["lambda-permission-kept"]),
+    ("missing-dependency", "Keep what it needs", "lambda-permission-removal-races", &["lambda-permission-kept"]),
     ("setting-not-reset", "default back", "stickiness-block-removed", &["stickiness-disabled"]),
 ];
 
