@@ -1,135 +1,140 @@
 //! Reads the `configuration` section.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
-use serde::Deserialize;
+use super::cursor::{Cursor, Result, required};
+use super::expressions::{all_references, arguments, depends_on, expression};
+use crate::arrange::Arrange;
+use crate::plan::{Expression, Mode, Module, ModuleCall, Output, ProviderConfig, Resource};
 
-use super::value::Json;
-use crate::input::traversal::{self, Part};
-use crate::plan::{
-    Argument, Expression, Mode, Module, ModuleCall, Output, PathStep, ProviderConfig, Reference, Resource, Value,
-};
-
-#[derive(Deserialize)]
-pub struct Configuration {
-    provider_config: Option<BTreeMap<String, ProviderJson>>,
-    root_module: Option<ModuleJson>,
+#[derive(Default)]
+struct Provider {
+    key: String,
+    module: String,
+    has_arguments: bool,
+    config: ProviderConfig,
 }
 
-#[derive(Deserialize)]
-struct ProviderJson {
-    module_address: Option<String>,
-    version_constraint: Option<String>,
-    expressions: Option<Json>,
-}
-
-#[derive(Default, Deserialize)]
-struct ModuleJson {
-    resources: Option<Vec<ResourceJson>>,
-    module_calls: Option<BTreeMap<String, CallJson>>,
-    outputs: Option<BTreeMap<String, OutputJson>>,
-}
-
-#[derive(Deserialize)]
-struct ResourceJson {
-    mode: Option<String>,
-    #[serde(rename = "type")]
-    type_name: String,
-    name: String,
-    provider_config_key: Option<String>,
-    expressions: Option<Json>,
-    count_expression: Option<Json>,
-    for_each_expression: Option<Json>,
-    depends_on: Option<Vec<String>>,
-    provisioners: Option<Vec<ProvisionerJson>>,
-}
-
-#[derive(Deserialize)]
-struct ProvisionerJson {
-    expressions: Option<Json>,
-}
-
-#[derive(Deserialize)]
-struct CallJson {
-    module: Option<ModuleJson>,
-    expressions: Option<BTreeMap<String, Json>>,
-    count_expression: Option<Json>,
-    for_each_expression: Option<Json>,
-    depends_on: Option<Vec<String>>,
-}
-
-#[derive(Deserialize)]
-struct OutputJson {
-    expression: Option<Json>,
-    depends_on: Option<Vec<String>>,
-}
-
-/// The keys of the provider configurations that modules declare for themselves.
+/// The keys of the provider configurations that modules declare for themselves, sorted.
 type OwnProviders = Vec<String>;
 
-pub fn read(json: Configuration) -> Module {
-    let providers = json.provider_config.unwrap_or_default();
-    let own = providers.iter().filter(|(key, provider)| key.contains(':') && provider.expressions.is_some());
-    let own: OwnProviders = own.map(|(key, _)| key.clone()).collect();
-    let mut root = module(json.root_module.unwrap_or_default(), "", &own);
-    for (key, provider) in providers {
-        let path = provider.module_address.unwrap_or_default();
-        let mut calls = path.split('.').skip(1).step_by(2);
+pub fn read(json: &mut Cursor) -> Result<Module> {
+    let (mut root, mut providers) = (Module::default(), Vec::new());
+    json.record(&mut |json, key| match key {
+        "provider_config" => json.entries(&mut |json, key| provider_config(json, key).map(|it| providers.push(it))),
+        "root_module" => module(json, &mut root),
+        _ => Ok(()),
+    })?;
+    providers.arrange_by(|one, other| one.key.cmp(&other.key));
+    let own = providers.iter().filter(|provider| provider.key.contains(':') && provider.has_arguments);
+    name_providers(&mut root, "", &own.map(|provider| provider.key.clone()).collect());
+    for Provider { key, module, config, .. } in providers {
+        let mut calls = module.split('.').skip(1).step_by(2);
         if let Some(module) = calls.try_fold(&mut root, |module, name| Some(&mut module.calls.get_mut(name)?.module)) {
-            let references = all_references(provider.expressions);
-            let config = ProviderConfig { references, version_constraint: provider.version_constraint };
             module.providers.insert(local_name(&key).to_owned(), config);
         }
     }
-    root
+    Ok(root)
+}
+
+fn provider_config(json: &mut Cursor, key: &str) -> Result<Provider> {
+    let mut provider = Provider { key: key.to_owned(), ..Provider::default() };
+    json.record(&mut |json, key| {
+        match key {
+            "module_address" => provider.module = json.string()?,
+            "version_constraint" => provider.config.version_constraint = Some(json.string()?),
+            "expressions" => (provider.has_arguments, provider.config.references) = (true, all_references(json)?),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(provider)
+}
+
+fn module(json: &mut Cursor, module: &mut Module) -> Result<()> {
+    json.record(&mut |json, key| match key {
+        "resources" => json.items(&mut |json| {
+            let it = resource(json)?;
+            module.resources.insert(Module::resource_key(it.mode, &it.type_name, &it.name), it);
+            Ok(())
+        }),
+        "module_calls" => json.entries(&mut |json, name| call(json, module.calls.entry(name.to_owned()).or_default())),
+        "outputs" => json.entries(&mut |json, name| output(json, module.outputs.entry(name.to_owned()).or_default())),
+        _ => Ok(()),
+    })
+}
+
+fn call(json: &mut Cursor, call: &mut ModuleCall) -> Result<()> {
+    json.record(&mut |json, key| {
+        match key {
+            "module" => module(json, &mut call.module)?,
+            "expressions" => json.entries(&mut |json, name| {
+                call.arguments.insert(name.to_owned(), expression(json)?);
+                Ok(())
+            })?,
+            "count_expression" | "for_each_expression" => call.repetition = Some(expression(json)?),
+            "depends_on" => call.depends_on = depends_on(json)?,
+            _ => {}
+        }
+        Ok(())
+    })
+}
+
+fn output(json: &mut Cursor, output: &mut Output) -> Result<()> {
+    json.record(&mut |json, key| {
+        match key {
+            "expression" => output.expression = expression(json)?,
+            "depends_on" => output.depends_on = depends_on(json)?,
+            _ => {}
+        }
+        Ok(())
+    })
+}
+
+fn resource(json: &mut Cursor) -> Result<Resource> {
+    let (mut resource, mut type_name, mut name) = (Resource::default(), None, None);
+    json.record(&mut |json, key| {
+        match key {
+            "mode" => resource.mode = mode(json.text()?),
+            "type" => type_name = Some(json.string()?),
+            "name" => name = Some(json.string()?),
+            "provider_config_key" => resource.provider = json.string()?,
+            "expressions" => resource.arguments = arguments(json)?,
+            "count_expression" | "for_each_expression" => resource.repetition = Some(expression(json)?),
+            "depends_on" => resource.depends_on = depends_on(json)?,
+            "provisioners" => resource.provisioners = json.list(provisioner)?,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(Resource { type_name: required(type_name, "type")?, name: required(name, "name")?, ..resource })
+}
+
+fn mode(word: Cow<str>) -> Mode {
+    match &*word {
+        "data" => Mode::Data,
+        "ephemeral" => Mode::Ephemeral,
+        _ => Mode::Managed,
+    }
+}
+
+fn provisioner(json: &mut Cursor) -> Result<Expression> {
+    let mut whole = Expression::default();
+    json.field("expressions", &mut |json| all_references(json).map(|found| whole.references = found))?;
+    Ok(whole)
 }
 
 fn local_name(provider_key: &str) -> &str {
     provider_key.rsplit(':').next().unwrap_or(provider_key)
 }
 
-fn module(json: ModuleJson, path: &str, own: &OwnProviders) -> Module {
-    let resources = json.resources.into_iter().flatten().map(|json| resource(json, path, own));
-    let calls = json.module_calls.into_iter().flatten().map(|(name, call)| {
-        let path = [path, if path.is_empty() { "module." } else { ".module." }, &name].concat();
-        let call = ModuleCall {
-            module: module(call.module.unwrap_or_default(), &path, own),
-            arguments: call.expressions.into_iter().flatten().map(|(name, json)| (name, expression(json))).collect(),
-            repetition: call.count_expression.or(call.for_each_expression).map(expression),
-            depends_on: depends_on(call.depends_on),
-        };
-        (name, call)
-    });
-    let outputs = json.outputs.into_iter().flatten().map(|(name, output)| {
-        let expression = output.expression.map(expression).unwrap_or_default();
-        (name, Output { expression, depends_on: depends_on(output.depends_on) })
-    });
-    Module {
-        resources: resources.map(|it| (Module::resource_key(it.mode, &it.type_name, &it.name), it)).collect(),
-        calls: calls.collect(),
-        outputs: outputs.collect(),
-        ..Module::default()
+fn name_providers(module: &mut Module, path: &str, own: &OwnProviders) {
+    for resource in module.resources.values_mut() {
+        resource.provider = provider(std::mem::take(&mut resource.provider), path, own);
     }
-}
-
-fn resource(json: ResourceJson, path: &str, own: &OwnProviders) -> Resource {
-    let provisioners = json.provisioners.into_iter().flatten();
-    Resource {
-        mode: match json.mode.as_deref() {
-            Some("data") => Mode::Data,
-            Some("ephemeral") => Mode::Ephemeral,
-            _ => Mode::Managed,
-        },
-        provider: provider(json.provider_config_key.unwrap_or_default(), path, own),
-        type_name: json.type_name,
-        name: json.name,
-        arguments: arguments(json.expressions),
-        repetition: json.count_expression.or(json.for_each_expression).map(expression),
-        depends_on: depends_on(json.depends_on),
-        provisioners: provisioners
-            .map(|it| Expression { references: all_references(it.expressions), constant: None })
-            .collect(),
-        ..Resource::default()
+    for (name, call) in &mut module.calls {
+        let path = [path, if path.is_empty() { "module." } else { ".module." }, name].concat();
+        name_providers(&mut call.module, &path, own);
     }
 }
 
@@ -147,79 +152,4 @@ fn provider(key: String, mut path: &str, own: &OwnProviders) -> String {
         path = path.rsplit_once(".module.").map_or("", |(parent, _)| parent);
     }
     name.to_owned()
-}
-
-fn arguments(body: Option<Json>) -> Vec<Argument> {
-    let mut found = Vec::new();
-    if let Some(Json(Value::Object(fields))) = body {
-        for (name, value) in fields {
-            collect_arguments(value, vec![PathStep::Name(name)], &mut found);
-        }
-    }
-    found
-}
-
-/// A nested block is an object, list or map of expressions.
-fn collect_arguments(value: Value, path: Vec<PathStep>, found: &mut Vec<Argument>) {
-    let below = |step| [path.as_slice(), &[step]].concat();
-    match value {
-        Value::List(blocks) => {
-            for (at, block) in blocks.into_iter().enumerate() {
-                collect_arguments(block, below(PathStep::Index(at)), found);
-            }
-        }
-        Value::Object(fields) if !fields.iter().all(is_expression_field) => {
-            for (name, value) in fields {
-                collect_arguments(value, below(PathStep::Name(name)), found);
-            }
-        }
-        value => found.push(Argument { path, expression: expression(Json(value)) }),
-    }
-}
-
-fn is_expression_field((name, value): &(String, Value)) -> bool {
-    let lists_text = matches!(value, Value::List(items) if items.iter().all(|item| matches!(item, Value::Text(_))));
-    name == "constant_value" || (name == "references" && lists_text)
-}
-
-fn all_references(body: Option<Json>) -> Vec<Reference> {
-    arguments(body).into_iter().flat_map(|argument| argument.expression.references).collect()
-}
-
-fn expression(Json(value): Json) -> Expression {
-    let mut expression = Expression::default();
-    let Value::Object(fields) = value else { return expression };
-    for (name, value) in fields {
-        match (name.as_str(), value) {
-            ("references", Value::List(items)) => expression.references = references(&items),
-            (_, Value::List(_) | Value::Object(_)) => {}
-            ("constant_value", scalar) => expression.constant = Some(scalar),
-            _ => {}
-        }
-    }
-    expression
-}
-
-/// Each reference is followed by its prefixes (`a.b[0].id`, `a.b[0]`, `a.b`), which are not references.
-fn references(listed: &[Value]) -> Vec<Reference> {
-    let mut found = Vec::new();
-    let mut previous = "";
-    let mut names_an_output = false;
-    for text in listed.iter().filter_map(Value::text) {
-        let cut = previous.strip_prefix(text).filter(|cut| cut.starts_with(['.', '[']));
-        // The prefixes of `module.m[0].out` stop at `module.m[0]`.
-        let is_bare_call = || text.bytes().filter(|&byte| byte == b'.').count() == 1 && !text.contains('[');
-        let is_prefix = cut.is_some_and(|cut| !(names_an_output && cut.starts_with('[') && is_bare_call()));
-        if !is_prefix {
-            let (parts, _) = traversal::split(text);
-            names_an_output = matches!(parts.as_slice(), [Part::Name("module"), _, Part::Index(_), _, ..]);
-            found.extend(traversal::reference(&parts));
-        }
-        previous = text;
-    }
-    found
-}
-
-fn depends_on(listed: Option<Vec<String>>) -> Vec<Reference> {
-    listed.iter().flatten().filter_map(|text| traversal::reference(&traversal::split(text).0)).collect()
 }

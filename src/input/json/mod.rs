@@ -2,66 +2,54 @@
 
 mod changes;
 mod config;
+pub mod cursor;
+mod expressions;
+mod scan;
 pub mod value;
 
 use std::rc::Rc;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use self::cursor::{Cursor, Fault};
 use super::Error;
+use super::blind_spots::{self, Signs};
 use crate::plan::{Action, Fidelity, Plan, Tool};
-
-#[derive(Deserialize)]
-struct PlanJson<'a> {
-    format_version: Option<String>,
-    terraform_version: Option<String>,
-    timestamp: Option<String>,
-    errored: Option<bool>,
-    applyable: Option<bool>,
-    #[serde(borrow)]
-    resource_changes: Option<Vec<changes::ResourceChange<'a>>>,
-    resource_drift: Option<Vec<changes::Drift>>,
-    deferred_changes: Option<Vec<IgnoredAny>>,
-    action_invocations: Option<Vec<IgnoredAny>>,
-    #[serde(borrow)]
-    prior_state: Option<changes::State<'a>>,
-    configuration: Option<config::Configuration>,
-}
 
 /// Reads the plan that starts at `start`, and says where it ends.
 pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
-    let mut stream = serde_json::Deserializer::from_str(&text[start..]).into_iter::<PlanJson>();
-    let json = stream.next().ok_or(Error::Empty)?.map_err(|error| explain(&error, &text[start..]))?;
-    let format_version = json.format_version.unwrap_or_default();
+    let mut plan = Plan { fidelity: Fidelity::Inferred, ..Plan::default() };
+    let (mut format_version, mut sections) = (String::new(), changes::Sections::default());
+    let (mut errored, mut applyable, mut deferred_changes, mut action_invocations) = (None, None, 0, 0);
+    let mut json = Cursor::new(text, start);
+    let outcome = json.record(&mut |json, key| {
+        match key {
+            "format_version" => format_version = json.string()?,
+            "terraform_version" => plan.tool_version = Some(json.string()?),
+            "timestamp" => plan.timestamp = Some(json.string()?),
+            "errored" => errored = Some(json.flag()?),
+            "applyable" => applyable = Some(json.flag()?),
+            "resource_changes" => sections.planned = json.list(changes::planned)?,
+            "resource_drift" => sections.drift = json.list(changes::resource_change)?,
+            "deferred_changes" => deferred_changes = json.list(Cursor::skip)?.len(),
+            "action_invocations" => action_invocations = json.list(Cursor::skip)?.len(),
+            "prior_state" => sections.state = Some(changes::state(json, text)?),
+            "configuration" => plan.root = config::read(json)?,
+            _ => {}
+        }
+        Ok(())
+    });
+    outcome.map_err(|fault| refusal(fault, text, start))?;
     check_version(&format_version)?;
 
-    let has_state = json.prior_state.is_some();
-    let mut plan = Plan {
-        tool_version: json.terraform_version,
-        timestamp: json.timestamp,
-        fidelity: Fidelity::Inferred,
-        changes: changes::read(
-            text,
-            json.resource_changes.unwrap_or_default(),
-            json.prior_state,
-            &json.resource_drift.unwrap_or_default(),
-        )?,
-        root: json.configuration.map(config::read).unwrap_or_default(),
-        marks_all_secrets: !matches!(format_version.as_str(), "" | "0.1"),
-        ..Plan::default()
-    };
-    plan.tool = tool(&plan, json.applyable.is_some(), json.errored.is_some());
-    plan.blind_spots = super::blind_spots::list(
-        &plan,
-        &super::blind_spots::Signs {
-            errored: json.errored == Some(true),
-            deferred_changes: json.deferred_changes.map_or(0, |list| list.len()),
-            action_invocations: json.action_invocations.map_or(0, |list| list.len()),
-        },
-    );
+    let has_state = sections.state.is_some();
+    plan.changes = changes::join(text, sections)?;
+    plan.marks_all_secrets = !matches!(format_version.as_str(), "" | "0.1");
+    plan.tool = tool(&plan, applyable.is_some(), errored.is_some());
+    let signs = Signs { errored: errored == Some(true), deferred_changes, action_invocations };
+    plan.blind_spots = blind_spots::list(&plan, &signs);
     plan.blind_spots.extend(missing_sections(&plan, has_state));
-    Ok((plan, start + stream.byte_offset()))
+    Ok((plan, json.offset()))
 }
 
 pub fn check_version(format_version: &str) -> Result<(), Error> {
@@ -97,6 +85,28 @@ fn missing_sections(plan: &Plan, has_state: bool) -> Option<String> {
     several_steps.then(|| format!("The plan has no `{section}` section, so the order of its steps is not known."))
 }
 
+/// The cursor only knows where it stopped. If the syntax is at fault, serde_json has the words for it.
+fn refusal(fault: Fault, text: &str, start: usize) -> Error {
+    Error::DamagedJson(match fault {
+        Fault::TooDeep => return Error::TooDeep,
+        Fault::Missing(key) => format!("missing field `{key}`"),
+        Fault::Repeated(key) => format!("duplicate field `{key}`"),
+        Fault::At(offset) => {
+            let plan = &text[start..];
+            if let Some(Err(error)) = serde_json::Deserializer::from_str(plan).into_iter::<IgnoredAny>().next() {
+                return explain(&error, plan);
+            }
+            let lines = || text[start..offset].split('\n');
+            wrong_type(lines().count(), lines().next_back().map_or(0, str::len) + 1)
+        }
+    })
+}
+
+/// It does not quote the value, which may be a secret.
+fn wrong_type(line: usize, column: usize) -> String {
+    format!("a value of the wrong type at line {line} column {column}")
+}
+
 /// What is wrong with the plan that `text` starts with.
 pub fn explain(error: &serde_json::Error, text: &str) -> Error {
     let message = error.to_string();
@@ -104,16 +114,8 @@ pub fn explain(error: &serde_json::Error, text: &str) -> Error {
     let is_one_line = text.lines().next().is_some_and(|line| line.contains('"'));
     if error.is_eof() || (is_one_line && (error.line() > 1 || message.starts_with("control character"))) {
         Error::CutOff
-    } else if message.starts_with("recursion limit") {
-        Error::TooDeep
     } else if error.is_data() {
-        // serde's own message quotes the value, which may be a secret.
-        let fault = if message.starts_with("missing field") || message.starts_with("duplicate field") {
-            message
-        } else {
-            format!("a value of the wrong type at line {} column {}", error.line(), error.column())
-        };
-        Error::DamagedJson(fault)
+        Error::DamagedJson(wrong_type(error.line(), error.column()))
     } else {
         Error::DamagedJson(message)
     }

@@ -1,60 +1,27 @@
 //! JSON values, kept as slices of the input until someone looks at them.
 
-use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
-
+use super::cursor::Cursor;
 use crate::arrange::Arrange;
-use crate::input::Error;
-use crate::input::limits::MAX_DEPTH;
 use crate::plan::{Attributes, Value};
 
-/// A value, with the masks of its unknown and its sensitive parts. All must be slices of `text`.
-pub fn lazy(
-    text: &Rc<String>,
-    value: Option<&RawValue>,
-    unknown: Option<&RawValue>,
-    sensitive: Option<&RawValue>,
-) -> Result<Attributes, Error> {
-    let (value, unknown, sensitive) = (span(text, value)?, span(text, unknown)?, span(text, sensitive)?);
+/// Where a value lies in the text, and the masks of its unknown and its sensitive parts. What is absent is empty.
+#[derive(Clone, Default)]
+pub struct Spans {
+    pub value: Range<usize>,
+    pub unknown: Range<usize>,
+    pub sensitive: Range<usize>,
+}
+
+pub fn lazy(text: &Rc<String>, spans: Spans) -> Attributes {
     let text = Rc::clone(text);
-    Ok(Attributes::lazy(move || {
-        let mut value = decode(&text[value]);
-        mark_unknown(&mut value, decode(&text[unknown]));
-        mark_sensitive(&mut value, &decode(&text[sensitive]));
+    Attributes::lazy(move || {
+        let mut value = decode(&text[spans.value]);
+        mark_unknown(&mut value, decode_mask(&text[spans.unknown]));
+        mark_sensitive(&mut value, &decode_mask(&text[spans.sensitive]));
         value
-    }))
-}
-
-fn span(text: &str, raw: Option<&RawValue>) -> Result<Range<usize>, Error> {
-    let Some(raw) = raw.map(RawValue::get) else { return Ok(0..0) };
-    if too_deep(raw.as_bytes()) {
-        return Err(Error::TooDeep);
-    }
-    let start = raw.as_ptr().addr() - text.as_ptr().addr();
-    Ok(start..start + raw.len())
-}
-
-fn too_deep(json: &[u8]) -> bool {
-    // Counting brackets vectorises, and settles nearly every value.
-    let openings = |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
-    if json.chunks(128).map(|chunk| usize::from(openings(chunk))).sum::<usize>() <= MAX_DEPTH {
-        return false;
-    }
-    let (mut depth, mut in_string, mut escaped) = (0, false, false);
-    json.iter().any(|byte| {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b'{' | b'[' if !in_string => depth += 1,
-            b'}' | b']' if !in_string => depth -= 1,
-            _ => {}
-        }
-        depth > MAX_DEPTH
     })
 }
 
@@ -63,7 +30,12 @@ fn decode(json: &str) -> Value {
         return Value::Null;
     }
     // Syntax and depth were checked on reading. What can still fail is a number too large for a float.
-    serde_json::from_str(json).map_or(Value::Unknown, |Json(value)| value)
+    Cursor::new(json, 0).value().unwrap_or(Value::Unknown)
+}
+
+/// Most masks mark nothing.
+fn decode_mask(json: &str) -> Value {
+    if json.contains("true") { decode(json) } else { Value::Null }
 }
 
 /// An unknown field is missing from its object and an unknown item is null, so the mask may add to the value.
@@ -122,65 +94,5 @@ fn marks_any(mask: &Value) -> bool {
         Value::List(items) => items.iter().any(marks_any),
         Value::Object(fields) => fields.iter().any(|(_, mask)| marks_any(mask)),
         _ => false,
-    }
-}
-
-/// A [`Value`] read from JSON.
-#[derive(Default)]
-pub struct Json(pub Value);
-
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyValue).map(Self)
-    }
-}
-
-struct AnyValue;
-
-impl<'de> Visitor<'de> for AnyValue {
-    type Value = Value;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("any value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Bool(value))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Number(value as f64))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(Value::Number(value as f64))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(Value::Number(value))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(value.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(Json(item)) = sequence.next_element()? {
-            items.push(item);
-        }
-        Ok(Value::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut fields = Vec::new();
-        while let Some((name, Json(value))) = map.next_entry()? {
-            fields.push((name, value));
-        }
-        Ok(Value::Object(fields))
     }
 }

@@ -3,67 +3,57 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
 use super::changes::provider;
 use super::damaged;
-use crate::input::json::value::{self, Json};
+use crate::input::json::cursor::{self, Cursor, Fault, required};
+use crate::input::json::value::{self, Spans};
 use crate::input::{Error, traversal};
 use crate::plan::{Address, Change, InstanceKey, Value};
 
-#[derive(Deserialize)]
-struct State<'a> {
-    #[serde(borrow)]
-    resources: Option<Vec<Resource<'a>>>,
-}
-
-#[derive(Deserialize)]
+#[derive(Default)]
 struct Resource<'a> {
-    module: Option<String>,
-    #[serde(borrow)]
+    module: Option<Cow<'a, str>>,
     mode: Cow<'a, str>,
-    #[serde(borrow, rename = "type")]
     type_name: Cow<'a, str>,
-    #[serde(borrow)]
     name: Cow<'a, str>,
-    provider: Option<String>,
-    #[serde(borrow)]
-    instances: Option<Vec<Object<'a>>>,
+    provider: Cow<'a, str>,
+    instances: Vec<Object>,
 }
 
-#[derive(Deserialize)]
-struct Object<'a> {
-    index_key: Option<Json>,
+#[derive(Default)]
+struct Object {
+    key: Value,
     deposed: Option<String>,
-    status: Option<String>,
+    tainted: bool,
     /// OpenTofu names the provider here when that has instances.
     provider: Option<String>,
-    #[serde(borrow)]
-    attributes: Option<&'a RawValue>,
-    dependencies: Option<Vec<String>>,
-    create_before_destroy: Option<bool>,
+    attributes: Spans,
+    dependencies: Vec<String>,
+    create_before_destroy: bool,
 }
 
 pub fn read(bytes: Vec<u8>) -> Result<Vec<Change>, Error> {
     let text = Rc::new(String::from_utf8(bytes).map_err(|_| damaged("tfstate"))?);
-    let state: State = serde_json::from_str(&text).map_err(|_| damaged("tfstate"))?;
+    let (mut json, mut resources) = (Cursor::new(&text, 0), Vec::new());
+    match json.field("resources", &mut |json| json.list(resource).map(|listed| resources = listed)) {
+        Ok(()) if text[json.offset()..].trim_ascii().is_empty() => {}
+        Err(Fault::TooDeep) => return Err(Error::TooDeep),
+        _ => return Err(damaged("tfstate")),
+    }
     let mut objects = Vec::new();
-    for mut resource in state.resources.into_iter().flatten() {
-        for object in resource.instances.take().into_iter().flatten() {
-            let (provider, config) =
-                provider(object.provider.as_ref().or(resource.provider.as_ref()).map_or("", |it| it));
-            let values = || value::lazy(&text, object.attributes, None, None);
+    for mut resource in resources {
+        for object in std::mem::take(&mut resource.instances) {
+            let (provider, config) = provider(object.provider.as_deref().unwrap_or(&resource.provider));
             objects.push(Change {
-                before: values()?,
-                after: values()?,
-                address: address(&resource, object.index_key).ok_or_else(|| damaged("tfstate"))?,
+                before: value::lazy(&text, object.attributes.clone()),
+                after: value::lazy(&text, object.attributes),
+                address: address(&resource, object.key).ok_or_else(|| damaged("tfstate"))?,
                 deposed: object.deposed,
                 provider,
                 provider_config: config,
-                tainted: object.status.as_deref() == Some("tainted"),
-                stored_dependencies: object.dependencies.into_iter().flatten().map(traversal::keyless).collect(),
-                stored_create_before_destroy: Some(object.create_before_destroy == Some(true)),
+                tainted: object.tainted,
+                stored_dependencies: object.dependencies,
+                stored_create_before_destroy: Some(object.create_before_destroy),
                 ..Change::default()
             });
         }
@@ -71,13 +61,49 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Change>, Error> {
     Ok(objects)
 }
 
-fn address(resource: &Resource, key: Option<Json>) -> Option<Address> {
-    let module = resource.module.iter().flat_map(|module| [module.as_str(), "."]);
+fn resource<'a>(json: &mut Cursor<'a>) -> cursor::Result<Resource<'a>> {
+    let (mut resource, mut mode, mut type_name, mut name) = (Resource::default(), None, None, None);
+    json.record(&mut |json, key| {
+        match key {
+            "module" => resource.module = Some(json.text()?),
+            "mode" => mode = Some(json.text()?),
+            "type" => type_name = Some(json.text()?),
+            "name" => name = Some(json.text()?),
+            "provider" => resource.provider = json.text()?,
+            "instances" => resource.instances = json.list(object)?,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    let (mode, type_name, name) = (required(mode, "mode")?, required(type_name, "type")?, required(name, "name")?);
+    Ok(Resource { mode, type_name, name, ..resource })
+}
+
+fn object(json: &mut Cursor) -> cursor::Result<Object> {
+    let mut object = Object::default();
+    json.record(&mut |json, key| {
+        match key {
+            "index_key" => object.key = json.value()?,
+            "deposed" => object.deposed = Some(json.string()?),
+            "status" => object.tainted = json.text()? == "tainted",
+            "provider" => object.provider = Some(json.string()?),
+            "attributes" => object.attributes.value = json.span()?,
+            "dependencies" => object.dependencies = json.list(|json| json.string().map(traversal::keyless))?,
+            "create_before_destroy" => object.create_before_destroy = json.flag()?,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(object)
+}
+
+fn address(resource: &Resource, key: Value) -> Option<Address> {
+    let module = resource.module.iter().flat_map(|module| [&**module, "."]);
     let mode = (resource.mode != "managed").then_some([&*resource.mode, "."]).into_iter().flatten();
     let mut text: String = module.chain(mode).chain([&*resource.type_name, ".", &resource.name]).collect();
     match key {
-        Some(Json(Value::Number(number))) => text += &traversal::brackets(&InstanceKey::Number(number as u64)),
-        Some(Json(Value::Text(key))) => text += &traversal::brackets(&InstanceKey::Text(key)),
+        Value::Number(number) => text += &traversal::brackets(&InstanceKey::Number(number as u64)),
+        Value::Text(key) => text += &traversal::brackets(&InstanceKey::Text(key)),
         _ => {}
     }
     traversal::address(&text)
