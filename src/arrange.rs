@@ -62,7 +62,7 @@ type Compare<'a> = &'a dyn Fn(usize, usize) -> Ordering;
 #[inline(never)]
 fn order(count: usize, compare: Compare) -> Vec<usize> {
     let mut positions: Vec<_> = (0..count).collect();
-    positions.sort_unstable_by(|&one, &other| compare(one, other).then(one.cmp(&other)));
+    positions.sort_by(|&one, &other| compare(one, other));
     positions
 }
 

@@ -4,7 +4,7 @@ use futures_channel::mpsc;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use plangap::case::File;
 use plangap::input;
-use plangap::session::{Reply, Session, decode, encode};
+use plangap::session::{Reply, Request, Session, decode, encode};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
@@ -18,18 +18,20 @@ const MEMORY_PER_BYTE: usize = 3;
 const LEAST_MEMORY: usize = 8 << 20;
 /// What a phone's browser will still grant in one piece.
 const MOST_MEMORY_AT_ONCE: usize = 256 << 20;
+/// Hashing more than this would hold up the verdict, so it waits until something else is asked.
+const MOST_HASHED_AT_ONCE: u32 = 4 << 20;
 
 fn main() {
-    // Reading a file has to wait for the browser, and the replies must keep the order of their requests.
+    // Hashing a file has to wait for the browser, and the replies must keep the order of their requests.
     let (sender, mut inbox) = mpsc::unbounded();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         _ = sender.unbounded_send(event.data());
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     spawn_local(async move {
-        let mut session = Session::default();
+        let mut worker = Worker::default();
         while let Ok(message) = inbox.recv().await {
-            let reply = answer(&mut session, message.unchecked_ref()).await;
+            let reply = worker.answer(message.unchecked_ref()).await;
             let bytes = Uint8Array::from(encode(&reply).as_slice());
             scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
         }
@@ -40,30 +42,57 @@ fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-async fn answer(session: &mut Session, message: &Array) -> Reply {
-    let request = decode(&message.get(0).unchecked_into::<Uint8Array>().to_vec())?;
-    let mut files = Vec::new();
-    for file in message.iter().skip(1) {
-        files.push(read(file.unchecked_ref()).await?);
-    }
-    session.answer(request, files)
+#[derive(Default)]
+struct Worker {
+    session: Session,
+    /// The contents of the open files, until they have been hashed.
+    unhashed: Vec<ArrayBuffer>,
 }
 
-/// The file's hash, and the file.
-async fn read(file: &web_sys::File) -> Result<(Vec<u8>, File), String> {
+impl Worker {
+    async fn answer(&mut self, message: &Array) -> Reply {
+        let request = decode(&message.get(0).unchecked_into::<Uint8Array>().to_vec())?;
+        if matches!(request, Request::Open | Request::OpenSwapped) {
+            return self.open(request, message);
+        }
+        let is_large = self.unhashed.iter().any(|contents| contents.byte_length() > MOST_HASHED_AT_ONCE);
+        let is_urgent = is_large && matches!(request, Request::Analyse { .. });
+        if !is_urgent && !self.unhashed.is_empty() {
+            let mut hashes = Vec::new();
+            for contents in std::mem::take(&mut self.unhashed) {
+                hashes.push(hash(&contents).await);
+            }
+            self.session.set_hashes(hashes);
+        }
+        self.session.answer(request, Vec::new())
+    }
+
+    fn open(&mut self, request: Request, message: &Array) -> Reply {
+        let (mut files, mut unhashed) = (Vec::new(), Vec::new());
+        for file in message.iter().skip(1).map(web_sys::File::unchecked_from_js) {
+            let contents = read(&file)?;
+            make_room(contents.byte_length() as usize);
+            files.push((Vec::new(), File { name: file.name(), bytes: Uint8Array::new(&contents).to_vec() }));
+            unhashed.push(contents);
+        }
+        self.session.answer(request, files).inspect(|_| self.unhashed = unhashed)
+    }
+}
+
+fn read(file: &web_sys::File) -> Result<ArrayBuffer, String> {
     let name = file.name();
     if file.size() > input::MAX_BYTES as f64 {
         return Err(format!("{name}: {}", input::Error::TooLarge));
     }
-    let Ok(buffer) = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file)) else {
-        return Err(format!("{name} could not be read. It may be a folder, or have changed since it was chosen."));
-    };
-    // It runs on another thread while this one copies.
-    let hash = hash_in_browser(&buffer);
-    make_room(file.size() as usize);
-    let file = File { name, bytes: Uint8Array::new(&buffer).to_vec() };
-    let hash = async { hash?.await }.await;
-    Ok((hash.map_or_else(|_| file.hash(), |hash| Uint8Array::new(&hash).to_vec()), file))
+    let contents = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
+    contents.map_err(|_| format!("{name} could not be read. It may be a folder, or have changed since it was chosen."))
+}
+
+async fn hash(contents: &ArrayBuffer) -> Vec<u8> {
+    match async { hash_in_browser(contents)?.await }.await {
+        Ok(hash) => Uint8Array::new(&hash).to_vec(),
+        Err(_) => File { name: String::new(), bytes: Uint8Array::new(contents).to_vec() }.hash(),
+    }
 }
 
 /// Ten times as quick as in wasm, but missing on a page that is served over plain HTTP.

@@ -36,19 +36,22 @@ fn hashed(files: Vec<File>) -> Vec<(Vec<u8>, File)> {
 pub struct Case {
     entries: Vec<Entry>,
     evidence: Evidence,
+    /// Per file; empty while it is not known.
+    hashes: Vec<Vec<u8>>,
 }
 
 struct Entry {
     name: String,
+    /// The position of the file that it came from.
+    file: usize,
     content: Content,
 }
 
 enum Content {
-    /// With the hash of the file that it came from.
-    Plan(Box<Plan>, String),
+    Plan(Box<Plan>),
     Snapshot(Box<Snapshot>),
-    /// A log without a plan: its position in the evidence, and the hash of its file.
-    Log(usize, String),
+    /// A log without a plan: its position in the evidence.
+    Log(usize),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +89,7 @@ impl Case {
         Self::open_hashed(hashed(files), arrangement)
     }
 
-    /// Like that, for a caller that has a quicker way to each file's [`File::hash`].
+    /// Like that, for a caller that has a quicker way to each file's [`File::hash`], or leaves it empty for now.
     pub fn open_hashed(files: Vec<(Vec<u8>, File)>, arrangement: Arrangement) -> Result<Self, Error> {
         let mut case = Self::read_hashed(files, arrangement)?;
         if case.entries.iter().any(|entry| matches!(entry.content, Content::Plan(..))) {
@@ -105,13 +108,14 @@ impl Case {
     }
 
     fn read_hashed(files: Vec<(Vec<u8>, File)>, arrangement: Arrangement) -> Result<Self, Error> {
-        let mut case = Self { entries: Vec::new(), evidence: Evidence::default() };
+        let mut case = Self { entries: Vec::new(), evidence: Evidence::default(), hashes: Vec::new() };
         let mut stack_parts = Vec::new();
-        for (hash, file) in files {
+        for (position, (hash, file)) in files.into_iter().enumerate() {
+            case.hashes.push(hash);
             if Snapshot::recognises(&file.bytes) {
-                case.add_snapshot(file)
+                case.add_snapshot(file, position)
             } else {
-                case.add_documents(file, &hash, &mut stack_parts)
+                case.add_documents(file, position, &mut stack_parts)
             }?;
         }
         case.add_stacks(stack_parts, arrangement)?;
@@ -122,10 +126,9 @@ impl Case {
     fn add_documents(
         &mut self,
         File { name, bytes }: File,
-        hash: &[u8],
-        stack_parts: &mut Vec<(Given, String)>,
+        file: usize,
+        stack_parts: &mut Vec<(Given, usize)>,
     ) -> Result<(), Error> {
-        let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
         let documents = input::read(bytes).map_err(|cause| Error::Unreadable { name: name.clone(), cause })?;
         let logs = documents.iter().filter(|document| matches!(document, Document::Log(_))).count();
         let plans = documents.len() - logs;
@@ -135,12 +138,12 @@ impl Case {
                 if index < plans { ("plan", index, plans) } else { ("apply", index - plans, logs) };
             let name = if count == 1 { name.clone() } else { format!("{name} ({kind} {} of {count})", index + 1) };
             match document {
-                Document::Stack(document) => stack_parts.push((Given { name, document }, hash.clone())),
+                Document::Stack(document) => stack_parts.push((Given { name, document }, file)),
                 Document::Plan(plan) => {
-                    self.entries.push(Entry { name, content: Content::Plan(Box::new(plan), hash.clone()) });
+                    self.entries.push(Entry { name, file, content: Content::Plan(Box::new(plan)) });
                 }
                 Document::Log(log) => {
-                    self.entries.push(Entry { name, content: Content::Log(self.evidence.logs.len(), hash.clone()) });
+                    self.entries.push(Entry { name, file, content: Content::Log(self.evidence.logs.len()) });
                     self.evidence.logs.push(log);
                 }
                 Document::Durations(saved) => self.evidence.durations.update(saved),
@@ -149,10 +152,10 @@ impl Case {
         Ok(())
     }
 
-    fn add_snapshot(&mut self, File { name, bytes }: File) -> Result<(), Error> {
+    fn add_snapshot(&mut self, File { name, bytes }: File, file: usize) -> Result<(), Error> {
         let text = input::decode(&bytes);
         let snapshot = Snapshot::open(&text).map_err(|cause| Error::BadSnapshot { name: name.clone(), cause })?;
-        self.entries.push(Entry { name, content: Content::Snapshot(Box::new(snapshot)) });
+        self.entries.push(Entry { name, file, content: Content::Snapshot(Box::new(snapshot)) });
         Ok(())
     }
 
@@ -166,10 +169,25 @@ impl Case {
         self.entries.get(index).map_or("", |entry| &entry.name)
     }
 
+    /// Supplies the hashes that were left empty on opening, one for each file.
+    pub fn set_hashes(&mut self, hashes: Vec<Vec<u8>>) {
+        self.hashes = hashes;
+    }
+
+    /// The SHA-256 of the file that a plan came from, in hexadecimal. A link or snapshot has that of its plan.
+    pub fn hash(&self, index: usize) -> Option<String> {
+        let entry = self.entries.get(index)?;
+        if let Content::Snapshot(snapshot) = &entry.content {
+            return snapshot.analysis.source.hash.clone();
+        }
+        let hash = self.hashes.get(entry.file).filter(|hash| !hash.is_empty())?;
+        Some(hash.iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
     /// None for a link, a snapshot or a log.
     pub fn plan(&self, index: usize) -> Option<&Plan> {
         match &self.entries.get(index)?.content {
-            Content::Plan(plan, _) => Some(plan),
+            Content::Plan(plan) => Some(plan),
             Content::Snapshot(_) | Content::Log(..) => None,
         }
     }
@@ -189,18 +207,18 @@ impl Case {
     }
 
     pub fn analyse(&self, index: usize, options: &Options) -> Result<Analysis, Error> {
-        let Entry { name, content } = self.entry(index)?;
+        let Entry { name, content, .. } = self.entry(index)?;
         match content {
-            Content::Plan(plan, hash) => {
+            Content::Plan(plan) => {
                 let mut analysis = engine::analyse_with(plan, options, &self.evidence)
                     .map_err(|cause| Error::Unanalysable { name: name.clone(), cause })?;
-                analysis.source.hash = Some(hash.clone());
+                analysis.source.hash = self.hash(index);
                 Ok(analysis)
             }
             Content::Log(..) if options.is_trial() || !options.durations.is_empty() => Err(Error::LogAlone),
-            Content::Log(position, hash) => {
+            Content::Log(position) => {
                 let mut analysis = logs::replay(&self.evidence.logs[*position]);
-                analysis.source.hash = Some(hash.clone());
+                analysis.source.hash = self.hash(index);
                 Ok(analysis)
             }
             Content::Snapshot(snapshot) => {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::{Analysis, OperationView, Timeline};
-use crate::arrange::{Arrange, grouped};
+use crate::arrange::Arrange;
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -74,8 +76,17 @@ impl Rows {
 
 /// Modules in the order of their first operation, with those of one top-level module kept together.
 fn by_module(operations: &[OperationView], ordered: &[OpId]) -> Vec<Vec<OpId>> {
-    let modules = grouped(ordered.iter().map(|&id| (operations[id].module.as_str(), id)));
-    let top = |module| str::split_once(module, ".module.").map_or(module, |(top, _)| top);
-    let families = grouped(modules.into_iter().map(|(module, members)| (top(module), members)));
-    families.into_iter().flat_map(|(_, family)| family).collect()
+    let (mut places, mut families) = (FxHashMap::default(), FxHashMap::default());
+    let mut modules: Vec<(usize, Vec<OpId>)> = Vec::new();
+    for &id in ordered {
+        let module = operations[id].module.as_str();
+        let place = *places.entry(module).or_insert(modules.len());
+        if place == modules.len() {
+            let top = module.split_once(".module.").map_or(module, |(top, _)| top);
+            modules.push((*families.entry(top).or_insert(place), Vec::new()));
+        }
+        modules[place].1.push(id);
+    }
+    modules.arrange_by_key(|&(family, _)| family);
+    modules.into_iter().map(|(_, members)| members).collect()
 }

@@ -38,10 +38,18 @@ impl Session {
             Request::Durations => {
                 Ok(Response::Durations(self.case()?.durations_file().map_err(|error| error.to_string())?))
             }
+            Request::Hash { plan } => Ok(Response::Hash(self.case()?.hash(plan))),
             Request::Share { plan, options, view, anonymise, base_url } => {
                 let made = self.case()?.share(plan, &options, view, anonymise, &base_url);
                 Ok(Response::Shareables(Box::new(made.map_err(|error| error.to_string())?)))
             }
+        }
+    }
+
+    /// See [`Case::set_hashes`].
+    pub fn set_hashes(&mut self, hashes: Vec<Vec<u8>>) {
+        if let Some(case) = &mut self.case {
+            case.set_hashes(hashes);
         }
     }
 

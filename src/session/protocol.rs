@@ -39,6 +39,10 @@ pub enum Request {
         base_url: String,
     },
     Durations,
+    /// For a large file, whose first analysis comes without it.
+    Hash {
+        plan: usize,
+    },
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +55,7 @@ pub enum Response {
     Shareables(Box<Shareables>),
     /// The text of a durations file.
     Durations(String),
+    Hash(Option<String>),
 }
 
 /// The error is a message for the user.

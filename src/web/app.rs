@@ -76,6 +76,16 @@ impl App {
         }
     }
 
+    /// Checks a file out of sight. A browser compiles each function when it is first called, and keeps the result.
+    pub async fn rehearse(self, file: File) {
+        let program = self.program.get_value();
+        let engine = Engine::new(program.clone(), vec![file]);
+        if self.task.get_value() == 0 && engine.open().await.is_ok() {
+            _ = engine.answer(0, Options::default()).await;
+            program.prepare().await;
+        }
+    }
+
     /// What was open stays until these files have given a verdict.
     pub fn open(self, files: Vec<File>) {
         if files.is_empty() {

@@ -1,8 +1,10 @@
 //! What the inspector shows while no step is selected.
 
 use leptos::prelude::*;
+use plangap::analysis::Source;
 use plangap::plan::Fidelity;
 use plangap::report::words::{self, length};
+use plangap::session::{Request, Response};
 
 use crate::findings::sentences;
 use crate::logs;
@@ -51,7 +53,7 @@ pub fn overview(review: Review) -> AnyView {
     view! {
         <h2>{review.say("This apply")}</h2>
         <p hidden=!analysis.source.left_out.is_empty()>{if analysis.operations.is_empty() { "It changes nothing.".to_owned() } else { size }}</p>
-        <p class="muted">{prose(&words::identity(&analysis.source))}"."</p>
+        <p class="muted">{identity(review)}"."</p>
         <h3>"Order"</h3>
         <p>{order}</p>
         {assumptions}
@@ -61,4 +63,17 @@ pub fn overview(review: Review) -> AnyView {
         <p class="muted" hidden=analysis.is_replay()>"Durations are estimates. Select a step to see which others it waits for."</p>
     }
     .into_any()
+}
+
+/// The hash of a large file follows its verdict.
+fn identity(review: Review) -> AnyView {
+    let (app, source) = (review.app, review.analysis().source.clone());
+    let expected = |response| if let Response::Hash(hash) = response { Some(hash) } else { None };
+    let late =
+        source.hash.is_none().then(|| app.asked(move || Request::Hash { plan: app.plan.get_untracked() }, expected));
+    let said = move || {
+        let hash = source.hash.clone().or_else(|| late?.get()?.ok()?);
+        prose(&words::identity(&Source { hash, ..source.clone() }))
+    };
+    said.into_any()
 }

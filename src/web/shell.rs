@@ -16,7 +16,7 @@ use crate::templates::TemplateSides;
 use crate::timeline::TimelinePanel;
 use crate::verdict::{Provenance, VerdictBanner};
 use crate::views::Views;
-use crate::welcome::Welcome;
+use crate::welcome::{Welcome, warm_up};
 use crate::what_if::WhatIfBar;
 use crate::widgets::prose;
 
@@ -24,6 +24,9 @@ use crate::widgets::prose;
 pub fn Shell() -> impl IntoView {
     let app = App::new();
     follow_address(app);
+    if location::with_fragment().is_none() {
+        warm_up(app);
+    }
     let opens_link = move || app.busy.read().is_some() && location::with_fragment().is_some();
     let welcomes = Memo::new(move |_| app.review.read().is_none() && !opens_link());
     view! {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::File;
 
 use crate::app::App;
 use crate::browser::fetch::fetch;
@@ -91,11 +92,24 @@ fn open_example(app: App, example: &'static Example) {
     spawn_local(async move {
         let mut files = Vec::new();
         for name in example.files {
-            match fetch(&format!("examples/{name}")).await {
-                Ok(contents) => files.extend(file_of(name, &contents)),
+            match example_file(name).await {
+                Ok(file) => files.extend(file),
                 Err(message) => return app.error.set(Some(message)),
             }
         }
         app.open(files);
     });
+}
+
+/// Gets the engine ready while the user looks for a file. If that fails, opening the file will say why.
+pub fn warm_up(app: App) {
+    spawn_local(async move {
+        if let Ok(Some(file)) = example_file(EXAMPLES[0].files[0]).await {
+            app.rehearse(file).await;
+        }
+    });
+}
+
+async fn example_file(name: &str) -> Result<Option<File>, String> {
+    Ok(file_of(name, &*fetch(&format!("examples/{name}")).await?))
 }

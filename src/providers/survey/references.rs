@@ -34,11 +34,14 @@ struct Instances<'p> {
     by_key: FxHashMap<&'p InstanceKey, ChangeId>,
 }
 
+/// What one instance of a module holds.
 #[derive(Default)]
-struct Tables<'p> {
-    resources: FxHashMap<Vec<ModuleStep>, FxHashMap<String, Instances<'p>>>,
-    calls: FxHashMap<(Vec<ModuleStep>, String), Vec<Option<InstanceKey>>>,
+struct Contents<'p> {
+    resources: FxHashMap<String, Instances<'p>>,
+    calls: FxHashMap<&'p str, Vec<Option<InstanceKey>>>,
 }
+
+type Tables<'p> = FxHashMap<&'p [ModuleStep], Contents<'p>>;
 
 /// Built on first use: most plans resolve every link by value.
 pub struct Index<'p> {
@@ -78,21 +81,26 @@ fn tables(plan: &Plan) -> Tables<'_> {
     let mut tables = Tables::default();
     let remains =
         |change: &Change| change.deposed.is_none() && !matches!(change.action, Action::Delete | Action::Forget);
-    let mut seen = FxHashSet::default();
-    for (id, change) in plan.changes().filter(|(_, change)| remains(change)) {
-        let address = &change.address;
-        for (depth, step) in address.module.iter().enumerate() {
-            if seen.insert(&address.module[..=depth]) {
-                let call = (address.module[..depth].to_vec(), step.name.clone());
-                tables.calls.entry(call).or_default().push(step.key.clone());
-            }
+    let remaining: Vec<_> = plan.changes().filter(|(_, change)| remains(change)).collect();
+    for run in remaining.chunk_by(|(_, one), (_, other)| one.address.module == other.address.module) {
+        let contents = contents_of(&mut tables, &run[0].1.address.module);
+        for &(id, Change { address, .. }) in run {
+            let key = Module::resource_key(address.mode, &address.type_name, &address.name);
+            let instances = contents.resources.entry(key).or_default();
+            instances.all.push(id);
+            instances.by_key.extend(address.key.as_ref().map(|key| (key, id)));
         }
-        let key = Module::resource_key(address.mode, &address.type_name, &address.name);
-        let instances = tables.resources.entry(address.module.clone()).or_default().entry(key).or_default();
-        instances.all.push(id);
-        instances.by_key.extend(address.key.as_ref().map(|key| (key, id)));
     }
     tables
+}
+
+/// Lists a module instance that is new under its caller.
+fn contents_of<'t, 'p>(tables: &'t mut Tables<'p>, module: &'p [ModuleStep]) -> &'t mut Contents<'p> {
+    let known = (1..=module.len()).rev().find(|&depth| tables.contains_key(&module[..depth])).unwrap_or(0);
+    for (depth, step) in module.iter().enumerate().skip(known) {
+        tables.entry(&module[..depth]).or_default().calls.entry(&step.name).or_default().push(step.key.clone());
+    }
+    tables.entry(module).or_default()
 }
 
 /// Where an expression is evaluated.
@@ -185,7 +193,8 @@ impl Walk<'_> {
 
     fn call(&mut self, path: &[ModuleStep], module: &Module, name: &str, reference: &Reference, keys: &[InstanceKey]) {
         let Some(call) = module.calls.get(name) else { return };
-        let known = self.tables.calls.get(&(path.to_vec(), name.to_owned())).map_or(&[None][..], Vec::as_slice);
+        let known = self.tables.get(path).and_then(|contents| contents.calls.get(name));
+        let known = known.map_or(&[None][..], Vec::as_slice);
         let picked = keys.iter().find_map(|key| known.iter().find(|known| known.as_ref() == Some(key)));
         // After a computed subscript the output's name is lost, so any output may be meant.
         let named = reference.rest.first().and_then(|step| match step {
@@ -203,7 +212,7 @@ impl Walk<'_> {
 
     fn resource(&mut self, module: &[ModuleStep], name: &str, keys: &[InstanceKey]) {
         let (plan, tables) = (self.plan, self.tables);
-        let Some(instances) = tables.resources.get(module).and_then(|resources| resources.get(name)) else { return };
+        let Some(instances) = tables.get(module).and_then(|contents| contents.resources.get(name)) else { return };
         let picked = keys.iter().find_map(|key| instances.by_key.get(key));
         for &id in picked.map_or(instances.all.as_slice(), std::slice::from_ref) {
             let change = plan.change(id);

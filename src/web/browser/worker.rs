@@ -18,11 +18,15 @@ const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: ev
 
 /// The worker's code, fetched and compiled once however many workers run it.
 #[derive(Clone)]
-pub struct Program(Rc<RefCell<Promise>>);
+pub struct Program {
+    download: Rc<RefCell<Promise>>,
+    /// A worker that has started and has been asked nothing.
+    spare: Rc<Cell<Option<Worker>>>,
+}
 
 impl Program {
     pub fn load() -> Self {
-        Self(Rc::new(RefCell::new(Self::download())))
+        Self { download: Rc::new(RefCell::new(Self::download())), spare: Rc::default() }
     }
 
     fn download() -> Promise {
@@ -41,11 +45,19 @@ impl Program {
         Promise::all(&Array::of2(&script, &module))
     }
 
+    /// Starts the next worker before it is needed.
+    pub async fn prepare(&self) {
+        self.spare.set(self.start().await.ok());
+    }
+
     pub async fn start(&self) -> Result<Worker, String> {
-        let downloaded = || JsFuture::from(self.0.borrow().clone());
+        if let Some(spare) = self.spare.take().filter(Worker::is_running) {
+            return Ok(spare);
+        }
+        let downloaded = || JsFuture::from(self.download.borrow().clone());
         // The connection may be back.
         if downloaded().await.is_err() {
-            *self.0.borrow_mut() = Self::download();
+            *self.download.borrow_mut() = Self::download();
         }
         let started = downloaded().await.and_then(|parts| {
             let parts: Array = parts.unchecked_into();
