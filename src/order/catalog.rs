@@ -1,6 +1,6 @@
 //! Numbers the resources of a plan and sorts its changes under them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::plan::{Action, Change, ChangeId, Plan, Resource, Tool};
 
@@ -32,12 +32,13 @@ pub struct Catalog<'a> {
     dependencies: Vec<Vec<ResourceId>>,
     /// The change of the current object, for each deposed object that has one.
     currents: FxHashMap<ChangeId, ChangeId>,
+    version: Option<(u32, u32)>,
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let mut resources: Vec<Entry> = Vec::new();
-        let mut by_address = FxHashMap::default();
+        let mut resources: Vec<Entry> = Vec::with_capacity(plan.changes.len());
+        let mut by_address = FxHashMap::with_capacity_and_hasher(plan.changes.len(), FxBuildHasher);
         let mut module_instances = FxHashMap::default();
         let mut places = Vec::with_capacity(plan.changes.len());
         for (id, Change { address, .. }) in plan.changes() {
@@ -57,7 +58,7 @@ impl<'a> Catalog<'a> {
         let resolve =
             |change: &Change| change.stored_dependencies.iter().filter_map(|it| by_address.get(it).copied()).collect();
         let dependencies = plan.changes.iter().map(resolve).collect();
-        Self { plan, dependencies, resources, by_address, places, currents: currents(plan) }
+        Self { plan, dependencies, resources, by_address, places, currents: currents(plan), version: plan.version() }
     }
 
     pub fn find(&self, address: &str) -> Option<ResourceId> {
@@ -153,7 +154,7 @@ impl<'a> Catalog<'a> {
 
     /// Whether the tool is Terraform of at least this version. A plan that does not say counts as recent.
     pub fn is_terraform_since(&self, version: (u32, u32)) -> bool {
-        self.plan.tool == Tool::Terraform && self.plan.version().is_none_or(|own| own >= version)
+        self.plan.tool == Tool::Terraform && self.version.is_none_or(|own| own >= version)
     }
 }
 

@@ -6,6 +6,7 @@
 //!
 //! `create_before_destroy` turns round each edge that runs from such a destroy to an apply.
 
+use fixedbitset::FixedBitSet;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
@@ -125,6 +126,7 @@ impl Sets {
 fn sort(catalog: &Catalog, draft: &Draft, sets: &mut Sets) -> Vec<ChangeId> {
     let mut groups = FxHashMap::default();
     let mut firsts = Vec::new();
+    sets.members.reserve(3 * draft.operations.len());
     for (at, operation) in draft.operations.iter().enumerate() {
         let role = match operation.verb {
             Verb::Forget if catalog.orders_as_destroy(operation.step.change) => Role::Destroy,
@@ -157,14 +159,16 @@ fn links(catalog: &Catalog, symbols: &Symbols, draft: &Draft, sets: &mut Sets) -
     }
     let mut ancestors = None;
     let mut links = Vec::new();
-    for first in sort(catalog, draft, sets) {
+    let firsts = sort(catalog, draft, sets);
+    let has_steps = FixedBitSet::from_iter(draft.operations.iter().map(|it| catalog.resource_of(it.step.change)));
+    for first in firsts {
         let own = catalog.resource_of(first);
         let dependencies = match catalog.stored_dependencies(first) {
             Some(stored) => stored.to_vec(),
             None if catalog.is_terraform_before((1, 5)) => Vec::new(),
             None => ancestors.get_or_insert_with(|| DestroyedAncestors::new(catalog, symbols)).of(own),
         };
-        for resource in dependencies.into_iter().filter(|&resource| resource != own) {
+        for resource in dependencies.into_iter().filter(|&resource| resource != own && has_steps.contains(resource)) {
             let entry = &catalog.resources[resource];
             // No edge joins different instances of one module.
             let module = (entry.module() == catalog.resources[own].module()).then(|| catalog.module_instance_of(first));

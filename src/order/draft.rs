@@ -28,7 +28,9 @@ pub struct Draft {
 impl Draft {
     /// One node for each operation and then one for each symbol, and no edges.
     pub fn new(catalog: &Catalog, symbols: &Symbols) -> Self {
-        let mut draft = Self { graph: DiGraph::new(), operations: Vec::new(), by_step: ByStep::new(catalog.plan) };
+        let edges = symbols.all.iter().map(|symbol| symbol.uses.len()).sum::<usize>() + 4 * catalog.plan.changes.len();
+        let graph = DiGraph::with_capacity(symbols.all.len() + 2 * catalog.plan.changes.len(), edges);
+        let mut draft = Self { graph, operations: Vec::new(), by_step: ByStep::new(catalog.plan) };
         for (id, change) in catalog.plan.changes() {
             let verbs: &[Verb] = match change.action {
                 Action::NoOp => &[],
@@ -59,6 +61,14 @@ impl Draft {
             draft.junction(Label::Symbol(symbol));
         }
         draft
+    }
+
+    /// A copy that the edges of the state can be added to without moving it again.
+    pub fn with_room(&self) -> Self {
+        let (nodes, edges) = (self.graph.node_count(), self.graph.edge_count());
+        let mut graph = DiGraph::with_capacity(nodes + self.operations.len(), edges + 6 * self.operations.len());
+        graph.clone_from(&self.graph);
+        Self { graph, operations: self.operations.clone(), by_step: self.by_step.clone() }
     }
 
     pub fn set_flags(&mut self, flags: &[Flag]) {

@@ -2,8 +2,8 @@
 
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::{kosaraju_scc, toposort};
-use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashSet;
+use petgraph::graph::{DiGraph, Edge, NodeIndex};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::catalog::Catalog;
 use super::draft::{Draft, Label};
@@ -39,11 +39,13 @@ fn without_idle_junctions(draft: &Draft, node: impl Fn(Label) -> Node) -> DiGrap
         reach(graph.node_count(), 0..draft.operations.len(), next)
     };
     let needed = &reached(Outgoing) & &reached(Incoming);
-    let mut pruned = DiGraph::new();
+    let is_needed = |edge: &&Edge<Wait>| needed[edge.source().index()] && needed[edge.target().index()];
+    let edges = Vec::from_iter(graph.raw_edges().iter().filter(is_needed));
+    let mut pruned = DiGraph::with_capacity(needed.count_ones(..), edges.len());
     let labels = graph.node_weights().enumerate();
     let moved = Vec::from_iter(labels.map(|(at, &label)| needed[at].then(|| pruned.add_node(node(label)))));
-    let mut seen = FxHashSet::default();
-    for edge in graph.raw_edges() {
+    let mut seen = FxHashSet::with_capacity_and_hasher(edges.len(), FxBuildHasher);
+    for edge in edges {
         if let (Some(earlier), Some(later)) = (moved[edge.source().index()], moved[edge.target().index()])
             && seen.insert((earlier, later))
         {

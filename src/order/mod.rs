@@ -114,7 +114,7 @@ impl<'a> SourceOrder<'a> {
 
     /// Adds the part that comes from the state.
     fn complete(&self, catalog: &Catalog, settings: &Settings) -> Result<ApplyGraph, Error> {
-        let (symbols, mut draft, mut assumptions) = (&self.symbols, self.draft.clone(), self.assumptions.clone());
+        let (symbols, mut draft, mut assumptions) = (&self.symbols, self.draft.with_room(), self.assumptions.clone());
         let flags = flags::decide(catalog, symbols, settings)?;
         assumptions.extend(hidden::assumed_flags(catalog, &flags));
         draft.set_flags(&flags);

@@ -1,14 +1,17 @@
 //! Questions about a finished graph: what must end before what starts, and by which chain of waits.
 
-use crate::arrange::Arrange;
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ApplyGraph, OpId, Reason, Wait};
+use crate::arrange::order_by_number;
+
+/// Room for this many nodes spares a walk within one service from growing its table.
+const USUAL_BETWEEN: usize = 48;
 
 impl ApplyGraph {
     /// Whether `earlier` ends before `later` starts in every order.
@@ -55,40 +58,55 @@ impl ApplyGraph {
 
     /// The same, counting only chains on which the first or a middle operation is a `barrier`.
     pub fn followers_through(&self, operations: &[OpId], barrier: impl Fn(OpId) -> bool) -> Vec<FixedBitSet> {
-        let positions: FxHashMap<_, _> = operations.iter().enumerate().map(|(position, &id)| (id, position)).collect();
-        let nothing = FixedBitSet::with_capacity(operations.len());
-        let mut below = FxHashMap::<usize, [FixedBitSet; 2]>::default();
-        for node in self.between(operations).into_iter().rev() {
-            let [mut any, mut barred] = [nothing.clone(), nothing.clone()];
-            for next in self.successors(node) {
-                any.extend(positions.get(&next).copied());
-                if let Some([next_any, next_barred]) = below.get(&next) {
-                    any.union_with(next_any);
-                    barred.union_with(next_barred);
+        const BITS: usize = usize::BITS as usize;
+        let (nodes, places) = self.between(operations);
+        let width = operations.len().div_ceil(BITS);
+        // Two rows of bits for each node that has followers: those on any chain, and those behind a barrier.
+        let (mut rows, mut starts) = (Vec::<usize>::new(), vec![None; nodes.len()]);
+        let by_rank = order_by_number(&Vec::from_iter(nodes.iter().map(|&node| self.ranks[node] as u64)));
+        let mut own = vec![0; 2 * width];
+        for place in by_rank.into_iter().rev() {
+            let node = nodes[place];
+            for &next in self.successors(node).filter_map(|next| places.get(&next)) {
+                if next < operations.len() {
+                    own[next / BITS] |= 1 << (next % BITS);
+                }
+                if let Some(start) = starts[next] {
+                    own.iter_mut().zip(&rows[start..]).for_each(|(own, theirs)| *own |= theirs);
                 }
             }
             if node < self.operations.len() && barrier(node) {
-                barred.clone_from(&any);
+                own.copy_within(..width, width);
             }
-            if !any.is_clear() {
-                below.insert(node, [any, barred]);
+            if own.iter().any(|&bits| bits != 0) {
+                starts[place] = Some(rows.len());
+                rows.extend_from_slice(&own);
+                own.fill(0);
             }
         }
-        operations.iter().map(|id| below.remove(id).map_or_else(|| nothing.clone(), |[_, barred]| barred)).collect()
+        let barred = |start: &Option<usize>| {
+            let bits = start.map_or(&[][..], |start| &rows[start + width..][..width]);
+            FixedBitSet::with_capacity_and_blocks(operations.len(), bits.iter().copied())
+        };
+        starts[..operations.len()].iter().map(barred).collect()
     }
 
-    /// Every node that could lie on a chain from one of these to another, in topological order.
-    fn between(&self, operations: &[OpId]) -> Vec<usize> {
+    /// These, then every other node that could lie on a chain from one of them to another; and the place of each.
+    fn between(&self, operations: &[OpId]) -> (Vec<usize>, FxHashMap<usize, usize>) {
         let last = operations.iter().map(|&id| self.ranks[id]).max().unwrap_or(0);
         let mut nodes = operations.to_vec();
-        let mut seen: rustc_hash::FxHashSet<_> = nodes.iter().copied().collect();
+        let mut places = FxHashMap::with_capacity_and_hasher(operations.len() + USUAL_BETWEEN, FxBuildHasher);
+        places.extend(operations.iter().copied().zip(0..));
         let mut done = 0;
         while let Some(&node) = nodes.get(done) {
-            nodes.extend(self.successors(node).filter(|&next| self.ranks[next] < last && seen.insert(next)));
+            for next in self.successors(node).filter(|&next| self.ranks[next] < last) {
+                if *places.entry(next).or_insert(nodes.len()) == nodes.len() {
+                    nodes.push(next);
+                }
+            }
             done += 1;
         }
-        nodes.arrange_by_key(|&node| self.ranks[node]);
-        nodes
+        (nodes, places)
     }
 
     /// The nodes, junctions included, that wait directly for this one.

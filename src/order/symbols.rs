@@ -62,6 +62,9 @@ pub struct Symbols<'a> {
 impl<'a> Symbols<'a> {
     pub fn new(catalog: &Catalog<'a>) -> Self {
         let mut builder = Builder { bypassed: !catalog.resources_pass_order_on(), ..Builder::default() };
+        let count = most_symbols(&catalog.plan.root);
+        builder.all.reserve(count);
+        builder.names.reserve(count);
         builder.declare(catalog);
         for scope in 0..builder.scopes.len() {
             builder.link(scope);
@@ -92,15 +95,12 @@ impl<'a> Symbols<'a> {
     pub fn used_by(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
         self.all[symbol].uses.iter().map(|it| it.symbol)
     }
+}
 
-    /// For each symbol, the symbols that use it.
-    pub fn users(&self) -> Vec<Vec<SymbolId>> {
-        let mut users = vec![Vec::new(); self.all.len()];
-        for user in 0..self.all.len() {
-            self.used_by(user).for_each(|used| users[used].push(user));
-        }
-        users
-    }
+fn most_symbols(module: &Module) -> usize {
+    let Module { resources, calls, outputs, locals, validations, checks, providers } = module;
+    let inside: usize = calls.values().map(|call| 2 + call.arguments.len() + most_symbols(&call.module)).sum();
+    inside + resources.len() + outputs.len() + locals.len() + validations.len() + checks.len() + providers.len()
 }
 
 type ScopeId = usize;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Analysis, OperationView, Timeline};
-use crate::arrange::Arrange;
+use crate::arrange::{Arrange, order_by_number};
 use crate::order::OpId;
 use crate::schedule::Millis;
 
@@ -45,8 +45,9 @@ impl Rows {
     ) -> Self {
         let operations = &analysis.operations;
         let start = |id: OpId| timeline.slots[id].map_or(Millis::MAX, |slot| slot.start);
-        let mut kept: Vec<OpId> = (0..operations.len()).filter(|&id| keep(id, &operations[id])).collect();
-        kept.arrange_by_key(|&id| start(id));
+        let kept: Vec<OpId> = (0..operations.len()).filter(|&id| keep(id, &operations[id])).collect();
+        let by_start = order_by_number(&Vec::from_iter(kept.iter().map(|&id| start(id))));
+        let kept = Vec::from_iter(by_start.into_iter().map(|at| kept[at]));
 
         let mut rows = Vec::with_capacity(kept.len());
         match folded.filter(|_| operations.iter().any(|operation| !operation.module.is_empty())) {

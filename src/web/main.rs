@@ -30,6 +30,10 @@ mod welcome;
 mod what_if;
 mod widgets;
 
+/// Smaller and quicker than the standard allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| browser::crash::show(&panic.to_string())));
     if let Some(notice) = gloo::utils::document().get_element_by_id("loading") {

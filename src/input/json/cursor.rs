@@ -43,6 +43,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first byte of the next value, which tells its type.
+    #[inline(always)]
     pub fn peek(&mut self) -> Result<u8> {
         let Some((byte, at)) = scan::token(self.text.as_bytes(), self.at) else { return Err(Fault::At(self.at)) };
         self.at = at;
@@ -161,6 +162,7 @@ impl<'a> Cursor<'a> {
         self.peek().map(|_| key)
     }
 
+    #[inline(always)]
     fn take(&mut self, sign: u8) -> Result<()> {
         if self.peek()? != sign {
             return Err(Fault::At(self.at));

@@ -7,8 +7,9 @@ pub const MOST_LEVELS: usize = 256;
 
 /// The end of the value at `at`, and its levels of nesting. It stops at the first level past [`MOST_LEVELS`].
 pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
-    let mut closers = [0; MOST_LEVELS];
-    let (mut depth, mut deepest) = (0, 0);
+    // A bit for each level that is open: whether the one round it is an object.
+    let mut objects = [0_u64; MOST_LEVELS / 64];
+    let (mut depth, mut deepest, mut closer) = (0, 0, 0);
     loop {
         let first;
         (first, at) = token(json, at)?;
@@ -23,10 +24,10 @@ pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
                 }
                 deepest = deepest.max(depth + 1);
                 // In ASCII each closing bracket comes two after its opening one.
-                let (closer, (next, inside)) = (first + 2, token(json, at + 1)?);
-                if next != closer {
-                    closers[depth] = closer;
-                    depth += 1;
+                let (next, inside) = token(json, at + 1)?;
+                if next != first + 2 {
+                    objects[depth / 64] = objects[depth / 64] << 1 | u64::from(closer == b'}');
+                    (depth, closer) = (depth + 1, first + 2);
                     at = if first == b'{' { key(json, inside)? } else { inside };
                     continue;
                 }
@@ -38,7 +39,7 @@ pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
             if depth == 0 {
                 return Some((at, deepest));
             }
-            let (closer, (next, place)) = (closers[depth - 1], token(json, at)?);
+            let (next, place) = token(json, at)?;
             at = place + 1;
             if next == b',' {
                 at = if closer == b'}' { key(json, at)? } else { at };
@@ -47,6 +48,8 @@ pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
                 return None;
             }
             depth -= 1;
+            closer = if objects[depth / 64] & 1 == 1 { b'}' } else { b']' };
+            objects[depth / 64] >>= 1;
         }
     }
 }
@@ -160,6 +163,17 @@ mod tests {
         }
         assert!((20_000..40_000).contains(&accepted), "{accepted}");
         assert!((0..WHOLE.len()).all(|length| value(&WHOLE.as_bytes()[..length], 0).is_none()));
+    }
+
+    #[test]
+    fn each_level_needs_its_own_bracket() {
+        let whole = [r#"[{"a":["#.repeat(85), "]}]".repeat(85)].concat().into_bytes();
+        assert_eq!(value(&whole, 0), Some((whole.len(), 255)));
+        for at in whole.len() - 255..whole.len() {
+            let mut wrong = whole.clone();
+            wrong[at] ^= b'}' ^ b']';
+            assert_eq!(value(&wrong, 0), None, "{at}");
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod values;
 use std::collections::VecDeque;
 
 use petgraph::algo::{kosaraju_scc, toposort};
+use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
 use self::values::{Updated, has_dynamic_block};
@@ -22,15 +23,16 @@ pub const CONTRADICTED: &str = "Plan JSON hides locals and dynamic blocks, and t
 
 /// Adds the references that the state gives away, and returns the assumptions made.
 pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<String> {
-    let users = symbols.users();
+    let graph = ancestors::graph(symbols);
     let is_value = |symbol: SymbolId| symbols.all[symbol].kind != Kind::Resource;
-    let direct = (0..users.len()).filter(|&symbol| symbols.all[symbol].uses_hidden_local);
-    let behind_local = reach(users.len(), direct, |it| if is_value(it) { &users[it][..] } else { &[] }.iter().copied());
+    let direct = (0..symbols.all.len()).filter(|&symbol| symbols.all[symbol].uses_hidden_local);
+    let users = |symbol| graph.neighbors(NodeIndex::new(symbol)).map(NodeIndex::index);
+    let behind_local = reach(symbols.all.len(), direct, |symbol| users(symbol).take_while(move |_| is_value(symbol)));
 
     let (mut recovered, mut blind) = (Vec::new(), Vec::new());
-    let mut updated = None;
+    let (mut updated, mut marks) = (None, vec![Mark::Unseen; symbols.all.len()]);
     // Ancestors go first, because what is recovered for them explains the same for their dependents.
-    for symbol in toposort(&ancestors::graph(symbols), None).unwrap_or_default().into_iter().map(|node| node.index()) {
+    for symbol in toposort(&graph, None).unwrap_or_default().into_iter().map(NodeIndex::index) {
         let Some(resource) = symbols.all[symbol].resource else { continue };
         let changes = || catalog.changes_of(resource).map(|(_, change)| change);
         let triggered = changes().any(|change| change.reason.as_deref() == Some("replace_by_triggers"));
@@ -38,7 +40,7 @@ pub fn recover_references(catalog: &Catalog, symbols: &mut Symbols) -> Vec<Strin
             blind.push(resource);
             updated.get_or_insert_with(|| Updated::new(catalog)).named_by(catalog, resource)
         } else {
-            let unexplained = unexplained(catalog, symbols, symbol, resource);
+            let unexplained = unexplained(catalog, symbols, symbol, resource, &mut marks);
             // Only a change keeps the dependencies of an older source in the state.
             let fresh = changes().all(|change| change.action == Action::NoOp);
             let evident = fresh || triggered || behind_local[symbol];
@@ -107,21 +109,40 @@ pub fn assumed_providers(catalog: &Catalog) -> Option<String> {
     Some(format!("Plan JSON hides which provider configuration destroys {names}; the order assumes the default one."))
 }
 
+/// What the search for one resource's ancestors has made of a symbol. Searches share their marks, so each is signed.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Unseen,
+    SoughtBy(SymbolId),
+    SeenBy(SymbolId),
+}
+
 /// The stored dependencies of a resource's remaining instances that are not among its ancestors.
-fn unexplained(catalog: &Catalog, symbols: &Symbols, symbol: SymbolId, resource: ResourceId) -> Vec<ResourceId> {
+fn unexplained(
+    catalog: &Catalog,
+    symbols: &Symbols,
+    symbol: SymbolId,
+    resource: ResourceId,
+    marks: &mut [Mark],
+) -> Vec<ResourceId> {
+    let (sought, seen) = (Mark::SoughtBy(symbol), Mark::SeenBy(symbol));
     let remaining = catalog.changes_of(resource).filter(|(_, it)| it.deposed.is_none() && it.action != Action::Delete);
     let stored = remaining.flat_map(|(id, _)| catalog.stored_dependencies(id).unwrap_or_default());
-    let mut missing: FxHashSet<_> = stored.filter_map(|&dependency| symbols.of_resource(dependency)).collect();
-    missing.remove(&symbol);
-    let mut seen = FxHashSet::default();
+    let stored = stored.filter_map(|&dependency| symbols.of_resource(dependency)).filter(|&other| other != symbol);
+    let stored = Vec::from_iter(stored.filter(|&other| std::mem::replace(&mut marks[other], sought) != sought));
+    let mut left = stored.len();
     let mut pending = VecDeque::from([symbol]);
-    while let Some(next) = pending.pop_front().filter(|_| !missing.is_empty()) {
-        for used in symbols.used_by(next).filter(|&used| seen.insert(used)) {
-            missing.remove(&used);
-            pending.push_back(used);
+    while let Some(next) = pending.pop_front().filter(|_| left > 0) {
+        for used in symbols.used_by(next) {
+            let before = std::mem::replace(&mut marks[used], seen);
+            left -= usize::from(before == sought);
+            if before != seen {
+                pending.push_back(used);
+            }
         }
     }
-    let mut missing = Vec::from_iter(missing.into_iter().filter_map(|symbol| symbols.all[symbol].resource));
+    let missing = stored.into_iter().filter(|&other| marks[other] == sought);
+    let mut missing = Vec::from_iter(missing.filter_map(|symbol| symbols.all[symbol].resource));
     missing.sort_unstable();
     missing
 }

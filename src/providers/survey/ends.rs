@@ -38,13 +38,15 @@ impl<'p> Survey<'p> {
             End::At(paths, kinds) => (paths, kinds),
         };
         let change = self.plan.change(query.id);
-        let resource = self.plan.resource(&change.address);
-        let at = |path: &'static str| {
-            let arguments = resource.map_or_else(Vec::new, |resource| arguments_at(resource, path));
-            (path, mentions(query.side.of(change), path, query.link.weight, query.link.list), arguments)
-        };
-        let mut alternatives: Vec<_> =
-            paths.iter().copied().map(at).filter(|(_, found, _)| !found.is_empty()).collect();
+        let mut alternatives = Vec::new();
+        for &path in paths {
+            let found = mentions(query.side.of(change), path, query.link.weight, query.link.list);
+            let needs_source = query.side == Side::After || found.iter().any(|mention| mention.text.is_none());
+            if !found.is_empty() {
+                let resource = needs_source.then(|| self.plan.resource(&change.address)).flatten();
+                alternatives.push((path, found, resource.map_or_else(Vec::new, |it| arguments_at(it, path))));
+            }
+        }
         // The provider fills in, or leaves stale, the alternatives that the configuration does not use.
         if query.side == Side::After && alternatives.iter().any(|(.., arguments)| !arguments.is_empty()) {
             alternatives.retain(|(.., arguments)| !arguments.is_empty());

@@ -13,7 +13,7 @@ mod references;
 mod unknown_ends;
 mod weights;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::spec::{Caveat, TypeSpec};
 use super::topology::{Fact, FactId, Generation, LinkId, ObjectId, Topology};
@@ -68,16 +68,17 @@ struct Survey<'p> {
 impl<'p> Survey<'p> {
     fn new(plan: &'p Plan) -> Self {
         let with_row = |(id, change): (_, &'p Change)| Some((id, change, super::spec(&change.address.type_name)?));
+        let known: Vec<_> = plan.changes().filter_map(with_row).collect();
         Self {
             plan,
-            known: plan.changes().filter_map(with_row).collect(),
             topology: Topology::default(),
             references: references::Index::new(plan),
-            by_value: FxHashMap::default(),
-            by_change: FxHashMap::default(),
+            by_value: FxHashMap::with_capacity_and_hasher(2 * known.len(), FxBuildHasher),
+            by_change: FxHashMap::with_capacity_and_hasher(known.len(), FxBuildHasher),
             by_public_key: FxHashMap::default(),
             created: FxHashMap::default(),
-            by_ends: FxHashMap::default(),
+            by_ends: FxHashMap::with_capacity_and_hasher(known.len(), FxBuildHasher),
+            known,
         }
     }
 
