@@ -4,7 +4,7 @@ use futures_channel::mpsc;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use plangap::case::File;
 use plangap::input;
-use plangap::session::{Reply, Request, Session, decode, encode};
+use plangap::session::{Reply, Request, Session, decode, encode, make_room};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
@@ -15,9 +15,6 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 /// A file and its analysis take about this many times the file's size.
 const MEMORY_PER_BYTE: usize = 3;
-const LEAST_MEMORY: usize = 8 << 20;
-/// What a phone's browser will still grant in one piece.
-const MOST_MEMORY_AT_ONCE: usize = 256 << 20;
 /// Hashing more than this would hold up the verdict, so it waits until something else is asked.
 const MOST_HASHED_AT_ONCE: u32 = 4 << 20;
 
@@ -71,7 +68,7 @@ impl Worker {
         let (mut files, mut unhashed) = (Vec::new(), Vec::new());
         for file in message.iter().skip(1).map(web_sys::File::unchecked_from_js) {
             let contents = read(&file)?;
-            make_room(contents.byte_length() as usize);
+            make_room((contents.byte_length() as usize).saturating_mul(MEMORY_PER_BYTE));
             files.push((Vec::new(), File { name: file.name(), bytes: Uint8Array::new(&contents).to_vec() }));
             unhashed.push(contents);
         }
@@ -98,12 +95,4 @@ async fn hash(contents: &ArrayBuffer) -> Vec<u8> {
 /// Ten times as quick as in wasm, but missing on a page that is served over plain HTTP.
 fn hash_in_browser(bytes: &ArrayBuffer) -> Result<JsFuture, JsValue> {
     Ok(scope().crypto()?.subtle().digest_with_str_and_buffer_source("SHA-256", bytes)?.into())
-}
-
-/// Grows the memory in one step. Left alone, the allocator grows it by 64 KB at a time, and each step can set off
-/// the browser's garbage collector.
-fn make_room(file_size: usize) {
-    let mut room = Vec::<u8>::new();
-    _ = room.try_reserve_exact(file_size.saturating_mul(MEMORY_PER_BYTE).clamp(LEAST_MEMORY, MOST_MEMORY_AT_ONCE));
-    std::hint::black_box(room);
 }

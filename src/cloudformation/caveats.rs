@@ -6,6 +6,7 @@ use super::instance::Instance;
 use super::parameters::is_stored;
 use super::replacement::{Replacement, forcing_paths};
 use super::update::{Draft, Update};
+use crate::arrange::Gather;
 use crate::plan::{Action, Plan, Value};
 use crate::providers;
 use crate::rules::prose::list;
@@ -206,7 +207,7 @@ impl<'a> Caveats<'a> {
         let drafts = &self.update.drafts;
         let on_route = drafts.iter().filter(|(_, draft)| is_on_route(draft.type_name()));
         let mut pending: Vec<&str> = on_route.map(|(id, _)| id.as_str()).collect();
-        let mut reached: BTreeSet<_> = pending.iter().copied().collect();
+        let mut reached: BTreeSet<_> = pending.iter().copied().gather();
         while let Some(id) = pending.pop() {
             let Some(after) = drafts.get(id).and_then(|draft| draft.after.as_ref()) else { continue };
             let inputs = after.inputs.iter().filter(|(property, _)| follows(after, property));

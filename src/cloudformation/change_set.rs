@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::replacement::Replacement;
 use super::{Error, Json, document};
+use crate::arrange::Gather;
 
 #[derive(Debug, Default)]
 pub struct ChangeSet {
@@ -77,8 +78,8 @@ impl ChangeSet {
             stack_id: text(tree, "StackId"),
             created: text(tree, "CreationTime"),
             is_child: text(tree, "ParentChangeSetId").is_some(),
-            parameters: items(tree, "Parameters").filter_map(parameter).collect(),
-            entries: changes.iter().enumerate().map(entry).collect::<Result<_, _>>()?,
+            parameters: items(tree, "Parameters").filter_map(parameter).gather(),
+            entries: changes.iter().enumerate().map(entry).collect::<Result<Vec<_>, _>>()?.into_iter().gather(),
             gaps: gaps(tree),
             is_express: tree["DeploymentConfig"]["Mode"] == "EXPRESS",
         })

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::functions::{Evaluator, Inputs, call};
 use super::{Error, Json};
+use crate::arrange::Gather;
 use crate::plan::Value;
 
 /// The attributes of a resource that are kept beside its properties.
@@ -80,12 +81,12 @@ impl Instance {
     /// The logical IDs that it waits for.
     pub fn dependencies(&self) -> BTreeSet<&str> {
         let named = self.inputs.values().flat_map(|inputs| &inputs.resources).map(|(id, _)| id);
-        named.chain(&self.depends_on).map(String::as_str).collect()
+        named.chain(&self.depends_on).map(String::as_str).gather()
     }
 
     /// The fields in which the two differ.
     pub fn differences<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a str> {
         let names = self.fields.keys().chain(other.fields.keys()).map(String::as_str);
-        names.filter(|name| self.get(name) != other.get(name)).collect()
+        names.filter(|name| self.get(name) != other.get(name)).gather()
     }
 }

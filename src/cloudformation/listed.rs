@@ -7,6 +7,7 @@ use super::functions::symbol;
 use super::instance::{Instance, POLICIES};
 use super::update::Draft;
 use super::{ChangeSet, Json};
+use crate::arrange::Gather;
 use crate::plan::Value;
 
 const NOT_YET_KNOWN: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
@@ -38,7 +39,7 @@ impl<'c> Listed<'c> {
     pub fn new(change_set: &'c ChangeSet, missing: Missing, drafts: &mut BTreeMap<String, Draft>) -> Self {
         let entries = || change_set.entries.iter();
         let owners: BTreeMap<_, _> =
-            entries().filter_map(|(id, entry)| Some((entry.physical_id.as_deref()?, id.as_str()))).collect();
+            entries().filter_map(|(id, entry)| Some((entry.physical_id.as_deref()?, id.as_str()))).gather();
         let mut aliases = BTreeMap::new();
         for (id, entry) in entries() {
             let Some(Draft { before, after, .. }) = drafts.get_mut(id) else { continue };
@@ -146,7 +147,7 @@ fn changed_properties(entry: &Entry) -> BTreeSet<&str> {
     let [old, new] = entry.contexts.each_ref().map(|context| &context["Properties"]);
     let names = [old, new].into_iter().filter_map(Json::as_object).flat_map(|fields| fields.keys());
     let named = entry.details.iter().filter_map(|detail| detail.property.as_ref());
-    names.filter(|&name| old[name] != new[name]).chain(named).map(String::as_str).collect()
+    names.filter(|&name| old[name] != new[name]).chain(named).map(String::as_str).gather()
 }
 
 fn add_references(own_id: &str, instance: &mut Instance, entry: &Entry, side: usize, owners: &BTreeMap<&str, &str>) {

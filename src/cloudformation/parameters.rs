@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::change_set::Cause;
 use super::functions::placeholder;
 use super::{ChangeSet, Json, Template};
+use crate::arrange::Gather;
 use crate::plan::Value;
 
 pub type Parameters = BTreeMap<String, Value>;
@@ -52,5 +53,5 @@ fn pseudo(change_set: &ChangeSet) -> Parameters {
         }
         _ => Vec::new(),
     };
-    known.into_iter().map(|(name, value)| (format!("AWS::{name}"), Value::Text(value.to_owned()))).collect()
+    known.into_iter().map(|(name, value)| (format!("AWS::{name}"), Value::Text(value.to_owned()))).gather()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::document::key_of;
 use super::{Error, Json};
+use crate::arrange::Gather;
 
 #[derive(Debug, Default)]
 pub struct Template {
@@ -26,7 +27,7 @@ impl Template {
         if let Some((id, _)) = resources.iter().find(|(_, resource)| !resource["Type"].is_string()) {
             return Err(Error::Untyped(id.clone()));
         }
-        Ok(Self { resources: resources.into_iter().collect(), sections, lines: lines(text), is_unexpanded })
+        Ok(Self { resources: resources.into_iter().gather(), sections, lines: lines(text), is_unexpanded })
     }
 
     pub(super) fn section(&self, name: &str) -> impl Iterator<Item = (&String, &Json)> {
@@ -53,5 +54,5 @@ fn lines(text: &str) -> BTreeMap<String, u32> {
     let mut below = keys.skip_while(|&(_, indent, key)| (indent, key) != (top, "Resources")).skip(1).peekable();
     let level = below.peek().map_or(0, |&(_, indent, _)| indent);
     let ids = below.take_while(|&(_, indent, _)| indent > top).filter(|&(_, indent, _)| indent == level);
-    ids.map(|(number, _, id)| (id.to_owned(), number)).collect()
+    ids.map(|(number, _, id)| (id.to_owned(), number)).gather()
 }

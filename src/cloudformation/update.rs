@@ -11,6 +11,7 @@ use super::instance::{Instance, POLICIES};
 use super::listed::{Listed, Missing};
 use super::replacement::{self, Replacement};
 use super::{ChangeSet, Error, Template, parameters};
+use crate::arrange::Gather;
 use crate::plan::Action;
 
 /// One logical ID across the update.
@@ -115,7 +116,7 @@ fn instance(
 /// Each logical ID after those that its new definition names.
 fn order(drafts: &BTreeMap<String, Draft>) -> Result<Vec<String>, Error> {
     let mut graph = DiGraph::<&str, ()>::new();
-    let nodes: BTreeMap<_, _> = drafts.keys().map(|id| (id.as_str(), graph.add_node(id))).collect();
+    let nodes: BTreeMap<_, _> = drafts.keys().map(|id| (id.as_str(), graph.add_node(id))).gather();
     for (id, draft) in drafts {
         let dependencies = draft.after.iter().flat_map(Instance::dependencies).filter_map(|id| nodes.get(id));
         graph.extend_with_edges(dependencies.map(|&dependency| (dependency, nodes[id.as_str()])));
@@ -147,7 +148,7 @@ fn decide(draft: &mut Draft, entry: Option<&Entry>, missing: Missing) {
         if (stated, draft.replacement) != (Replacement::Conditional, Replacement::Always) || missing.any() {
             let deciding =
                 entry.details.iter().filter(|detail| detail.recreation >= stated.max(Replacement::Conditional));
-            let deciding: BTreeSet<_> = deciding.filter_map(|detail| detail.property.clone()).collect();
+            let deciding: BTreeSet<_> = deciding.filter_map(|detail| detail.property.clone()).gather();
             (draft.replacement, draft.forcing) = (stated, deciding.into_iter().collect());
         }
     }

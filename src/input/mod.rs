@@ -10,8 +10,6 @@ mod source;
 mod text;
 mod traversal;
 
-use std::rc::Rc;
-
 pub use error::Error;
 use format::{Container, Format};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
@@ -42,27 +40,23 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Document>, Error> {
     }
     match format::of_bytes(&bytes)? {
         Container::Zip => Ok(vec![Document::Plan(saved::read(&bytes)?)]),
-        Container::Text => {
-            let mut text = text::decode_owned(bytes);
-            // A plan that is cut off then ends where the text does.
-            text.truncate(text.trim_end().len());
-            read_text(Rc::new(text))
-        }
+        Container::Text => text::with_decoded(bytes, read_text),
     }
 }
 
 /// Reads the JSON objects of a text, passing over the log lines that CI wrappers put round them.
-fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
+fn read_text(whole: &text::Text) -> Result<Vec<Document>, Error> {
+    let text = whole.all;
     let mut documents = Vec::new();
     let mut refusal = None;
     let mut position = 0;
     // The log of a CI job can hold a plan and then its apply.
     let mut after_plans = 0;
     let mut ends_in_stump = false;
-    while let Some(start) = text::next_object(&text, position) {
+    while let Some(start) = text::next_object(text, position) {
         position = match format::of_object(&text[start..]) {
             Format::PlanJson => {
-                let (plan, end) = json::read(&text, start)?;
+                let (plan, end) = json::read(whole, start)?;
                 documents.push(Document::Plan(plan));
                 after_plans = end;
                 end
@@ -76,9 +70,9 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
             // `plan -json` output may come before the plan itself in one log.
             Format::EventStream => {
                 refusal = Some(Error::EventStream);
-                text::skip_object(&text, start)
+                text::skip_object(text, start)
             }
-            Format::Other => text::skip_object(&text, start),
+            Format::Other => text::skip_object(text, start),
         };
     }
     let logs = logs::read(&text[after_plans..]);
@@ -91,7 +85,7 @@ fn read_text(text: Rc<String>) -> Result<Vec<Document>, Error> {
         return Ok(documents);
     }
     // Terraform's own text can have a template inside it, so what that text is counts for more than a syntax error.
-    match (cloudformation::read(&text), refusal.unwrap_or_else(|| format::why_not_a_plan(&text))) {
+    match (cloudformation::read(text), refusal.unwrap_or_else(|| format::why_not_a_plan(text))) {
         (Some(Ok(document)), _) => Ok(vec![Document::Stack(document)]),
         (Some(Err(error)), Error::NotAPlan) => Err(error.into()),
         (_, refusal) => Err(refusal),

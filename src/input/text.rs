@@ -1,6 +1,7 @@
 //! Turns bytes into text, and finds the JSON objects in it.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use encoding_rs::UTF_8;
 use serde::de::IgnoredAny;
@@ -10,14 +11,30 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
-/// The same, without a second copy of a large file.
-pub fn decode_owned(mut bytes: Vec<u8>) -> String {
-    match decode(&bytes) {
-        Cow::Owned(text) => text,
-        Cow::Borrowed(text) => {
-            let mark = bytes.len() - text.len();
-            bytes.drain(..mark);
-            String::from_utf8(bytes).unwrap_or_default()
+/// The text of a file, of which values can keep a part without copying it.
+pub struct Text<'a> {
+    pub all: &'a str,
+    store: &'a Rc<Vec<u8>>,
+    /// The length of a byte order mark.
+    start: usize,
+}
+
+impl Text<'_> {
+    /// The bytes that hold the text, and where in them it starts.
+    pub fn share(&self) -> (Rc<Vec<u8>>, usize) {
+        (Rc::clone(self.store), self.start)
+    }
+}
+
+/// Decodes a file for `read`, without a second copy if it is in UTF-8.
+pub fn with_decoded<T>(bytes: Vec<u8>, read: impl FnOnce(&Text) -> T) -> T {
+    let store = Rc::new(bytes);
+    match decode(&store) {
+        // Without white space at its end, a plan that is cut off ends where the text does.
+        Cow::Borrowed(all) => read(&Text { all: all.trim_end(), store: &store, start: store.len() - all.len() }),
+        Cow::Owned(text) => {
+            drop(store);
+            with_decoded(text.into_bytes(), read)
         }
     }
 }

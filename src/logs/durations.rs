@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use super::{Log, StepResult};
-use crate::arrange::Arrange;
+use crate::arrange::{Arrange, Gather};
 use crate::order::Verb;
 use crate::plan::Address;
 use crate::report::{json, words};
@@ -134,8 +134,8 @@ fn row(name: &str, figures: &BTreeMap<Verb, Millis>) -> String {
 }
 
 fn converted<T>(table: Table<T>, convert: impl Fn(T) -> Millis) -> Table<Millis> {
-    let row = |figures: BTreeMap<Verb, T>| figures.into_iter().map(|(verb, figure)| (verb, convert(figure))).collect();
-    table.into_iter().map(|(name, figures)| (name, row(figures))).collect()
+    let row = |figures: BTreeMap<Verb, T>| figures.into_iter().map(|(verb, figure)| (verb, convert(figure))).gather();
+    table.into_iter().map(|(name, figures)| (name, row(figures))).gather()
 }
 
 /// `aws_alb*` is an older spelling of `aws_lb*`.

@@ -56,6 +56,10 @@ impl Address {
 
     /// The module instance as printed, such as `module.web[0]`; empty at the root.
     pub fn module_text(&self) -> &str {
+        if self.module.iter().all(|step| step.key.is_none()) {
+            let length: usize = self.module.iter().map(|step| "module..".len() + step.name.len()).sum();
+            return self.text.get(..length.saturating_sub(1)).unwrap_or_default();
+        }
         let mut in_quotes = false;
         let mut escaped = false;
         let mut dots_left = self.module.len() * 2;

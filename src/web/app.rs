@@ -53,7 +53,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new() -> Self {
+    pub fn new(program: Program) -> Self {
         Self {
             review: RwSignal::new(None),
             title: RwSignal::default(),
@@ -69,20 +69,10 @@ impl App {
             filter: RwSignal::default(),
             group_by_module: RwSignal::new(true),
             folded: RwSignal::default(),
-            program: StoredValue::new_local(Program::load()),
+            program: StoredValue::new_local(program),
             engine: StoredValue::new_local(None),
             working: StoredValue::new_local(None),
             task: StoredValue::new(0),
-        }
-    }
-
-    /// Checks a file out of sight. A browser compiles each function when it is first called, and keeps the result.
-    pub async fn rehearse(self, file: File) {
-        let program = self.program.get_value();
-        let engine = Engine::new(program.clone(), vec![file]);
-        if self.task.get_value() == 0 && engine.open().await.is_ok() {
-            _ = engine.answer(0, Options::default()).await;
-            program.prepare().await;
         }
     }
 

@@ -18,6 +18,7 @@ mod opening;
 mod overview;
 mod plans;
 mod position;
+mod rehearsal;
 mod review;
 mod sharing;
 mod shell;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::app::App;
 use crate::browser::location;
+use crate::browser::worker::Program;
 use crate::findings::Findings;
 use crate::header::Header;
 use crate::inspector::Inspector;
@@ -11,21 +12,23 @@ use crate::keys;
 use crate::logs::AsItRan;
 use crate::opening::{DropZone, follow_address};
 use crate::plans::PlanPicker;
+use crate::rehearsal::rehearse;
 use crate::review::Review;
 use crate::templates::TemplateSides;
 use crate::timeline::TimelinePanel;
 use crate::verdict::{Provenance, VerdictBanner};
 use crate::views::Views;
-use crate::welcome::{Welcome, warm_up};
+use crate::welcome::Welcome;
 use crate::what_if::WhatIfBar;
 use crate::widgets::prose;
 
 #[component]
 pub fn Shell() -> impl IntoView {
-    let app = App::new();
+    let program = Program::load();
+    let app = App::new(program.clone());
     follow_address(app);
     if location::with_fragment().is_none() {
-        warm_up(app);
+        rehearse(app, program);
     }
     let opens_link = move || app.busy.read().is_some() && location::with_fragment().is_some();
     let welcomes = Memo::new(move |_| app.review.read().is_none() && !opens_link());
@@ -46,7 +49,7 @@ pub fn Shell() -> impl IntoView {
 }
 
 #[component]
-fn Workspace(review: Review) -> impl IntoView {
+pub fn Workspace(review: Review) -> impl IntoView {
     on_cleanup(move || review.dispose());
     keys::listen(review);
     view! {

@@ -101,13 +101,9 @@ fn open_example(app: App, example: &'static Example) {
     });
 }
 
-/// Gets the engine ready while the user looks for a file. If that fails, opening the file will say why.
-pub fn warm_up(app: App) {
-    spawn_local(async move {
-        if let Ok(Some(file)) = example_file(EXAMPLES[0].files[0]).await {
-            app.rehearse(file).await;
-        }
-    });
+/// A plan in which the engine and the views all have something to do.
+pub async fn first_example() -> Option<File> {
+    example_file(EXAMPLES[0].files[0]).await.ok()?
 }
 
 async fn example_file(name: &str) -> Result<Option<File>, String> {

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::{self, Cursor, required};
 use super::value::{self, Spans};
+use crate::input::text::Text;
 use crate::input::{Error, traversal};
 use crate::plan::{Action, Address, Change, PathStep};
 
@@ -137,7 +137,7 @@ fn state_object<'a>(json: &mut Cursor<'a>) -> cursor::Result<StateObject<'a>> {
     Ok(StateObject { address: required(address, "address")?, ..object })
 }
 
-pub fn join(text: &Rc<String>, Sections { planned, drift, state }: Sections) -> Result<Vec<Change>, Error> {
+pub fn join(text: &Text, Sections { planned, drift, state }: Sections) -> Result<Vec<Change>, Error> {
     let mut changes = Vec::with_capacity(planned.len());
     for change in planned {
         changes.push(planned_change(text, change)?);
@@ -170,7 +170,7 @@ pub fn join(text: &Rc<String>, Sections { planned, drift, state }: Sections) -> 
     Ok(changes)
 }
 
-fn planned_change(text: &Rc<String>, json: ResourceChange) -> Result<Change, Error> {
+fn planned_change(text: &Text, json: ResourceChange) -> Result<Change, Error> {
     Ok(Change {
         address: address(&json.address)?,
         deposed: json.deposed.filter(|key| !key.is_empty()),
@@ -187,7 +187,7 @@ fn planned_change(text: &Rc<String>, json: ResourceChange) -> Result<Change, Err
 }
 
 /// A data source that was read while planning, or a resource that a targeted plan leaves out.
-fn unchanged(text: &Rc<String>, object: &StateObject) -> Result<Change, Error> {
+fn unchanged(text: &Text, object: &StateObject) -> Result<Change, Error> {
     Ok(Change {
         address: address(&object.address)?,
         deposed: object.deposed.clone(),

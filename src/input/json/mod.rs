@@ -7,21 +7,20 @@ mod expressions;
 mod scan;
 pub mod value;
 
-use std::rc::Rc;
-
 use serde::de::IgnoredAny;
 
 use self::cursor::{Cursor, Fault};
 use super::Error;
 use super::blind_spots::{self, Signs};
+use super::text::Text;
 use crate::plan::{Action, Fidelity, Plan, Tool};
 
 /// Reads the plan that starts at `start`, and says where it ends.
-pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
+pub fn read(text: &Text, start: usize) -> Result<(Plan, usize), Error> {
     let mut plan = Plan { fidelity: Fidelity::Inferred, ..Plan::default() };
     let (mut format_version, mut sections) = (String::new(), changes::Sections::default());
     let (mut errored, mut applyable, mut deferred_changes, mut action_invocations) = (None, None, 0, 0);
-    let mut json = Cursor::new(text, start);
+    let mut json = Cursor::new(text.all, start);
     let outcome = json.record(&mut |json, key| {
         match key {
             "format_version" => format_version = json.string()?,
@@ -33,13 +32,13 @@ pub fn read(text: &Rc<String>, start: usize) -> Result<(Plan, usize), Error> {
             "resource_drift" => sections.drift = json.list(changes::resource_change)?,
             "deferred_changes" => deferred_changes = json.list(Cursor::skip)?.len(),
             "action_invocations" => action_invocations = json.list(Cursor::skip)?.len(),
-            "prior_state" => sections.state = Some(changes::state(json, text)?),
+            "prior_state" => sections.state = Some(changes::state(json, text.all)?),
             "configuration" => plan.root = config::read(json)?,
             _ => {}
         }
         Ok(())
     });
-    outcome.map_err(|fault| refusal(fault, text, start))?;
+    outcome.map_err(|fault| refusal(fault, text.all, start))?;
     check_version(&format_version)?;
 
     let has_state = sections.state.is_some();

@@ -1,10 +1,10 @@
 //! JSON values, kept as slices of the input until someone looks at them.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::cursor::Cursor;
 use crate::arrange::Arrange;
+use crate::input::text::Text;
 use crate::plan::{Attributes, Value};
 
 /// Where a value lies in the text, and the masks of its unknown and its sensitive parts. What is absent is empty.
@@ -15,12 +15,13 @@ pub struct Spans {
     pub sensitive: Range<usize>,
 }
 
-pub fn lazy(text: &Rc<String>, spans: Spans) -> Attributes {
-    let text = Rc::clone(text);
+pub fn lazy(text: &Text, spans: Spans) -> Attributes {
+    let (store, start) = text.share();
     Attributes::lazy(move || {
-        let mut value = decode(&text[spans.value]);
-        mark_unknown(&mut value, decode_mask(&text[spans.unknown]));
-        mark_sensitive(&mut value, &decode_mask(&text[spans.sensitive]));
+        let part = |span: Range<usize>| str::from_utf8(&store[start..][span]).expect("a span holds whole characters");
+        let mut value = decode(part(spans.value));
+        mark_unknown(&mut value, decode_mask(part(spans.unknown)));
+        mark_sensitive(&mut value, &decode_mask(part(spans.sensitive)));
         value
     })
 }

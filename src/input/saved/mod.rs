@@ -36,7 +36,7 @@ pub fn read(bytes: &[u8]) -> Result<Plan, Error> {
     plan.tool = if lock.contains("\"tofu init\"") { Tool::OpenTofu } else { Tool::Terraform };
 
     let body: wire::Body = decode(&message)?;
-    let objects = state::read(archive.unpack("tfstate")?)?;
+    let objects = text::with_decoded(archive.unpack("tfstate")?, state::read)?;
     plan.changes = changes::read(body.resource_changes, objects, &body.resource_drift)?;
     let target = |address: String| Target { keyless: traversal::keyless(address.clone()), address };
     plan.targets = body.targets.into_iter().map(target).collect();

@@ -1,12 +1,12 @@
 //! Reads the refreshed state, as one unchanged entry for each object.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use super::changes::provider;
 use super::damaged;
 use crate::input::json::cursor::{self, Cursor, Fault, required};
 use crate::input::json::value::{self, Spans};
+use crate::input::text::Text;
 use crate::input::{Error, traversal};
 use crate::plan::{Address, Change, InstanceKey, Value};
 
@@ -32,11 +32,10 @@ struct Object {
     create_before_destroy: bool,
 }
 
-pub fn read(bytes: Vec<u8>) -> Result<Vec<Change>, Error> {
-    let text = Rc::new(String::from_utf8(bytes).map_err(|_| damaged("tfstate"))?);
-    let (mut json, mut resources) = (Cursor::new(&text, 0), Vec::new());
+pub fn read(text: &Text) -> Result<Vec<Change>, Error> {
+    let (mut json, mut resources) = (Cursor::new(text.all, 0), Vec::new());
     match json.field("resources", &mut |json| json.list(resource).map(|listed| resources = listed)) {
-        Ok(()) if text[json.offset()..].trim_ascii().is_empty() => {}
+        Ok(()) if json.offset() == text.all.len() => {}
         Err(Fault::TooDeep) => return Err(Error::TooDeep),
         _ => return Err(damaged("tfstate")),
     }
@@ -45,8 +44,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Change>, Error> {
         for object in std::mem::take(&mut resource.instances) {
             let (provider, config) = provider(object.provider.as_deref().unwrap_or(&resource.provider));
             objects.push(Change {
-                before: value::lazy(&text, object.attributes.clone()),
-                after: value::lazy(&text, object.attributes),
+                before: value::lazy(text, object.attributes.clone()),
+                after: value::lazy(text, object.attributes),
                 address: address(&resource, object.key).ok_or_else(|| damaged("tfstate"))?,
                 deposed: object.deposed,
                 provider,

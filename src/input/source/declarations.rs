@@ -6,6 +6,7 @@ use super::providers::Names;
 use super::references::{self, depends_on, expression};
 use super::resource::{self, all_references};
 use super::syntax::{Block, Body};
+use crate::arrange::Gather;
 use crate::plan::{Mode, Module, ModuleCall, Output, ProviderConfig, Reference};
 
 const CALL_META: [&str; 6] = ["source", "version", "count", "for_each", "depends_on", "providers"];
@@ -63,7 +64,7 @@ impl Declarations {
         let enabled = || body.blocks("lifecycle").find_map(|block| block.body.get("enabled")).map(expression);
         let mut call = ModuleCall {
             module: Module::default(),
-            arguments: arguments.map(|(name, syntax)| (name.clone(), expression(syntax))).collect(),
+            arguments: arguments.map(|(name, syntax)| (name.clone(), expression(syntax))).gather(),
             repetition: resource::repetition(body).or_else(enabled),
             depends_on: depends_on(body.get("depends_on")),
         };

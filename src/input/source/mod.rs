@@ -16,6 +16,7 @@ use self::declarations::Declarations;
 use self::providers::Providers;
 use super::limits::{MAX_DEPTH, MAX_SOURCE_BYTES};
 use super::{Error, text};
+use crate::arrange::Gather;
 use crate::plan::Module;
 
 /// The name and the content of each file, in alphabetical order.
@@ -39,7 +40,7 @@ pub fn locked_versions(file: &str, text: &str) -> Result<BTreeMap<String, String
         let type_name = block.labels.first()?.rsplit('/').next()?;
         Some((type_name.to_owned(), block.body.text("version")?.to_owned()))
     };
-    Ok(syntax::parse(text).map_err(|fault| fault.in_file(file))?.iter().filter_map(version).collect())
+    Ok(syntax::parse(text).map_err(|fault| fault.in_file(file))?.iter().filter_map(version).gather())
 }
 
 struct Reader<'a> {

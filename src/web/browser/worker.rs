@@ -7,6 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use gloo::events::EventListener;
 use js_sys::{Array, Promise, Uint8Array, WebAssembly};
+use plangap::session::make_room;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{BlobPropertyBag, File, MessageEvent, Url};
@@ -15,6 +16,8 @@ use super::fetch::fetch;
 
 /// Follows wasm-bindgen's script. The worker's `main` then takes over `onmessage`.
 const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: event.data });";
+/// A reply and what is decoded from it take about this many times its size.
+const MEMORY_PER_BYTE: usize = 3;
 
 /// The worker's code, fetched and compiled once however many workers run it.
 #[derive(Clone)]
@@ -102,6 +105,7 @@ impl Worker {
         let on_reply = EventListener::new(&worker, "message", move |event| {
             let bytes: Uint8Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
             if let Some(asker) = replies.waiting.borrow_mut().pop_front() {
+                make_room((bytes.length() as usize).saturating_mul(MEMORY_PER_BYTE));
                 _ = asker.send(bytes.to_vec());
             }
         });
