@@ -1,12 +1,13 @@
 //! Opens an example out of sight while the user looks for a file.
 //!
-//! A browser compiles each wasm function when it is first called, which would otherwise delay the first verdict.
+//! A browser compiles each wasm function and looks up each font on first use, which would delay the first verdict.
 
 use leptos::mount::mount_to;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use plangap::analysis::Options;
 use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use crate::app::App;
 use crate::browser::worker::Program;
@@ -27,9 +28,13 @@ pub fn rehearse(app: App, program: Program) {
         program.prepare().await;
 
         let review = Review::new(stand_in, answer.analysis, None);
-        let detached = document().create_element("div").ok()?.unchecked_into();
-        let _mounted = mount_to(detached, move || view! { <Workspace review /> }.into_any());
+        let stage: HtmlElement = document().create_element("main").ok()?.unchecked_into();
+        let _mounted = mount_to(stage.clone(), move || view! { <Workspace review /> }.into_any());
         tick().await;
+        // Measuring lays it out, and it is gone again before anything can see it.
+        document().body()?.append_child(&stage).ok()?;
+        stage.offset_height();
+        stage.remove();
         Some(())
     };
     spawn_local(async { _ = rehearsal.await });
