@@ -123,6 +123,8 @@ mod tests {
             let mut items: Vec<_> = (0..random.usize(..40)).map(|at| (random.u8(..6), at)).collect();
             let mut expected = items.clone();
             expected.sort_by_key(|item| item.0);
+            let by_number = order_by_number(&Vec::from_iter(items.iter().map(|item| u64::MAX - 6 + u64::from(item.0))));
+            assert_eq!(Vec::from_iter(by_number.into_iter().map(|at| items[at])), expected);
             items.arrange_by_key(|item| item.0);
             assert_eq!(items, expected);
         }

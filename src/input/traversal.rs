@@ -108,7 +108,7 @@ fn take_resource<'a, 'p>(parts: &'p [Part<'a>]) -> Option<(Mode, &'a str, &'a st
 pub fn address(text: &str) -> Option<Address> {
     let (parts, true) = split(text) else { return None };
     let mut parts = parts.as_slice();
-    let mut module = Vec::new();
+    let mut module = Vec::with_capacity(parts.iter().filter(|part| **part == Part::Name("module")).count());
     while let [Part::Name("module"), Part::Name(name), rest @ ..] = parts {
         let (key, rest) = take_key(rest);
         module.push(ModuleStep { name: (*name).to_owned(), key });

@@ -23,11 +23,14 @@ fn block(context: &Context, id: ChangeId, lines: &str) -> String {
     if context.plan.tool.updates_stacks() {
         return template_fixes::block(address, lines);
     }
-    let modules: Vec<_> = address.module.iter().map(|step| format!("module.{}", step.name)).collect();
-    let place = if modules.is_empty() { String::new() } else { format!("# in {}\n", modules.join(".")) };
-    let body: String =
-        lines.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") }).collect();
-    format!("{place}resource \"{}\" \"{}\" {{\n  # ...\n{body}}}", address.type_name, address.name)
+    let mut code = String::with_capacity(2 * (address.text.len() + lines.len()));
+    for (depth, step) in address.module.iter().enumerate() {
+        let end = if depth + 1 == address.module.len() { "\n" } else { "" };
+        code.extend([if depth == 0 { "# in module." } else { ".module." }, &step.name, end]);
+    }
+    code.extend(["resource \"", &address.type_name, "\" \"", &address.name, "\" {\n  # ...\n"]);
+    lines.lines().for_each(|line| code.extend([if line.is_empty() { "" } else { "  " }, line, "\n"]));
+    code + "}"
 }
 
 /// A candidate only: the engine previews it, and drops it unless the finding goes away.

@@ -120,3 +120,47 @@ fn an_error_does_not_quote_a_value() {
     let message = refusal(r#"{"format_version":"1.2","resource_changes":"hunter2"}"#).to_string();
     assert!(message.contains("line 1 column") && !message.contains("hunter2"), "{message}");
 }
+
+#[test]
+fn the_order_and_the_spelling_of_keys_change_nothing() {
+    fn reversed(json: &serde_json::Value, keeps_order: bool) -> String {
+        match json {
+            serde_json::Value::Array(items) => {
+                format!("[ {} ]", Vec::from_iter(items.iter().map(|item| reversed(item, keeps_order))).join(" ,\t"))
+            }
+            serde_json::Value::Object(fields) if !keeps_order => {
+                // Attributes and arguments are listed in the order of the file.
+                let is_listed = |key: &str| ["before", "after", "expressions"].contains(&key);
+                let field =
+                    |(key, value): (&String, _)| format!("{} : {}", json!(key), reversed(value, is_listed(key)));
+                format!("{{ {} }}", Vec::from_iter(fields.iter().rev().map(field)).join(" ,\n"))
+            }
+            other => other.to_string(),
+        }
+    }
+    let sorted = edited(STORY, |_| {});
+    let respelled =
+        reversed(&serde_json::from_str(&sorted).unwrap(), false).replace("\"actions\"", r#""\u0061ctions""#);
+    assert_eq!(dump(&plan(respelled)), dump(&plan(sorted)));
+}
+
+#[test]
+fn a_field_that_is_missing_or_given_twice_is_named() {
+    for (changes, fault) in [
+        (r#"[], "resource_changes": []"#, "duplicate field `resource_changes`"),
+        (r#"[{"address":"a_b.c","change":{"actions":["delete"],"actions":["no-op"]}}]"#, "duplicate field `actions`"),
+        (r#"[{"change":{"actions":["delete"]}}]"#, "missing field `address`"),
+        (r#"[{"address":"a_b.c"}]"#, "missing field `change`"),
+        (r#"[{"address":"a_b.c","change":{"actions":null}}]"#, "missing field `actions`"),
+    ] {
+        assert_eq!(refusal(format!(r#"{{"resource_changes":{changes}}}"#)), Error::DamagedJson(fault.to_owned()));
+    }
+}
+
+#[test]
+fn damage_is_found_in_parts_that_are_not_read() {
+    for damage in [r#"{"a":tru}"#, r#"{"a":[1}}"#, r#"{"a":"\q"}"#, r#"{"a":1,}"#, "01"] {
+        let error = refusal(format!(r#"{{"planned_values":{damage},"resource_changes":[]}}"#));
+        assert!(matches!(&error, Error::DamagedJson(fault) if fault.contains("line 1 column")), "{damage}: {error}");
+    }
+}

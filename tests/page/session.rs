@@ -39,3 +39,19 @@ fn no_value_of_a_saved_plan_leaves_the_worker_unasked() {
     assert!(!leaks(Reveal::Safe));
     assert!(leaks(Reveal::Everything));
 }
+
+#[test]
+fn hashes_that_come_late_go_to_their_own_files() {
+    let (hashes, files): (Vec<_>, Vec<_>) = [sent(STORY, "plan.json"), sent(STORY, "plan.tfplan")].into_iter().unzip();
+    let mut session = Session::default();
+    session.answer(Request::Open, files.into_iter().map(|file| (Vec::new(), file)).collect()).unwrap();
+    assert_eq!(session.answer(Request::Hash { plan: 1 }, Vec::new()), Ok(Response::Hash(None)));
+
+    session.set_hashes(hashes.clone());
+    for (plan, hash) in hashes.iter().enumerate() {
+        let expected = Some(hash.iter().map(|byte| format!("{byte:02x}")).collect());
+        let reply = session.answer(Request::Analyse { plan, options: Options::default() }, Vec::new());
+        assert!(matches!(reply, Ok(Response::Analysis(analysis)) if analysis.source.hash == expected));
+        assert_eq!(session.answer(Request::Hash { plan }, Vec::new()), Ok(Response::Hash(expected)));
+    }
+}

@@ -11,6 +11,8 @@ use crate::plan::Value;
 
 /// Levels that a reader may enter: the deepest value, and the sections round it.
 const MOST_ENTERED: usize = 128;
+/// Few resources have more attributes.
+const USUAL_FIELDS: usize = 96;
 
 #[derive(Debug)]
 pub enum Fault {
@@ -119,16 +121,32 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn value(&mut self) -> Result<Value> {
+        let room = if self.peek()? == b'{' { USUAL_FIELDS } else { 0 };
+        self.value_with(&mut Vec::with_capacity(room))
+    }
+
+    /// The fields of unfinished objects gather in `pending`, so that each object is allocated once and without slack.
+    fn value_with(&mut self, pending: &mut Vec<(String, Value)>) -> Result<Value> {
         Ok(match self.peek()? {
             b'{' => {
-                let mut fields = Vec::new();
-                self.members(b'{', &mut |json| {
-                    fields.push((json.key()?.into_owned(), json.value()?));
-                    Ok(())
-                })?;
-                Value::Object(fields)
+                let (first, mut goes_on) = (pending.len(), self.enter(b'{')?);
+                while goes_on {
+                    let field = (self.key()?.into_owned(), self.value_with(pending)?);
+                    pending.push(field);
+                    goes_on = self.goes_on(b'{')?;
+                }
+                Value::Object(pending.drain(first..).collect())
             }
-            b'[' => Value::List(self.list(Self::value)?),
+            b'[' => {
+                let mut goes_on = self.enter(b'[')?;
+                // Most lists are a single nested block.
+                let mut items = Vec::with_capacity(goes_on.into());
+                while goes_on {
+                    items.push(self.value_with(pending)?);
+                    goes_on = self.goes_on(b'[')?;
+                }
+                Value::List(items)
+            }
             b'"' => Value::Text(self.string()?),
             b't' | b'f' => Value::Bool(self.flag()?),
             b'n' => self.skip().map(|()| Value::Null)?,
@@ -172,21 +190,30 @@ impl<'a> Cursor<'a> {
     }
 
     fn members(&mut self, opener: u8, read: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        let closer = if opener == b'{' { b'}' } else { b']' };
+        let mut goes_on = self.enter(opener)?;
+        while goes_on {
+            read(self)?;
+            goes_on = self.goes_on(opener)?;
+        }
+        Ok(())
+    }
+
+    /// Steps into an object or list and says whether it has a member. If not, steps out again.
+    fn enter(&mut self, opener: u8) -> Result<bool> {
         self.take(opener)?;
         self.depth += 1;
         if self.depth >= MOST_ENTERED {
             return Err(Fault::TooDeep);
         }
-        if self.peek()? != closer {
-            read(self)?;
-            while self.peek()? == b',' {
-                self.at += 1;
-                read(self)?;
-            }
-        }
-        self.depth -= 1;
-        self.take(closer)
+        if self.peek()? == scan::closer(opener) { self.goes_on(opener) } else { Ok(true) }
+    }
+
+    /// After a member: whether another follows. If not, steps out.
+    fn goes_on(&mut self, opener: u8) -> Result<bool> {
+        let goes_on = self.peek()? == b',';
+        self.take(if goes_on { b',' } else { scan::closer(opener) })?;
+        self.depth -= usize::from(!goes_on);
+        Ok(goes_on)
     }
 }
 

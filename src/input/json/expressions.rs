@@ -11,6 +11,7 @@ pub fn arguments(json: &mut Cursor) -> Result<Vec<Argument>> {
     if json.peek()? == b'{' {
         block(json, &[], &mut found)?;
     }
+    found.shrink_to_fit();
     Ok(found)
 }
 
@@ -83,7 +84,7 @@ fn as_expression(json: &mut Cursor) -> Result<(Expression, bool)> {
 
 /// Each reference is followed by its prefixes (`a.b[0].id`, `a.b[0]`, `a.b`), which are not references.
 fn references(listed: &[Cow<str>]) -> Vec<Reference> {
-    let mut found = Vec::new();
+    let mut found = Vec::with_capacity(listed.len().min(1));
     let mut previous = "";
     let mut names_an_output = false;
     for text in listed.iter().map(Cow::as_ref).filter(|text| !text.is_empty()) {

@@ -9,7 +9,7 @@ pub const MOST_LEVELS: usize = 256;
 pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
     // A bit for each level that is open: whether the one round it is an object.
     let mut objects = [0_u64; MOST_LEVELS / 64];
-    let (mut depth, mut deepest, mut closer) = (0, 0, 0);
+    let (mut depth, mut deepest, mut awaited) = (0, 0, 0);
     loop {
         let first;
         (first, at) = token(json, at)?;
@@ -23,11 +23,10 @@ pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
                     return Some((at, depth + 1));
                 }
                 deepest = deepest.max(depth + 1);
-                // In ASCII each closing bracket comes two after its opening one.
                 let (next, inside) = token(json, at + 1)?;
-                if next != first + 2 {
-                    objects[depth / 64] = objects[depth / 64] << 1 | u64::from(closer == b'}');
-                    (depth, closer) = (depth + 1, first + 2);
+                if next != closer(first) {
+                    objects[depth / 64] = objects[depth / 64] << 1 | u64::from(awaited == b'}');
+                    (depth, awaited) = (depth + 1, closer(first));
                     at = if first == b'{' { key(json, inside)? } else { inside };
                     continue;
                 }
@@ -42,16 +41,21 @@ pub fn value(json: &[u8], mut at: usize) -> Option<(usize, usize)> {
             let (next, place) = token(json, at)?;
             at = place + 1;
             if next == b',' {
-                at = if closer == b'}' { key(json, at)? } else { at };
+                at = if awaited == b'}' { key(json, at)? } else { at };
                 break;
-            } else if next != closer {
+            } else if next != awaited {
                 return None;
             }
             depth -= 1;
-            closer = if objects[depth / 64] & 1 == 1 { b'}' } else { b']' };
+            awaited = if objects[depth / 64] & 1 == 1 { b'}' } else { b']' };
             objects[depth / 64] >>= 1;
         }
     }
+}
+
+/// In ASCII each closing bracket comes two after its opening one.
+pub fn closer(opener: u8) -> u8 {
+    opener + 2
 }
 
 /// The next byte that is not white space, and its place.

@@ -26,7 +26,7 @@ impl Survey<'_> {
                 let overwrites = unique.overwrites.is_some_and(|overwrites| overwrites(&change.after));
                 let mut claim = |key: &String, party, tenure| {
                     let claim = Claim { change: id, tenure, unique, rivals: Vec::new(), overwrites };
-                    by_key.push(((spec.names[0], unique.path, key.clone()), (party, claim)));
+                    by_key.push(((key.clone(), spec.names[0], unique.path), (party, claim)));
                 };
                 for key in &before {
                     let updated_away = (is_updated && !after.contains(key)).then_some(id.apply());
@@ -64,6 +64,9 @@ impl Survey<'_> {
     }
 
     fn add_claim_group(&mut self, group: Vec<Party>) {
+        if group.len() < 2 {
+            return;
+        }
         let mut claims = Vec::new();
         for (party, claim) in &group {
             let is_rival = |(_, (other_party, other)): &(usize, &Party)| {
