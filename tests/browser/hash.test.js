@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { STORY, open, pageTests } from "./support/site.js";
+import { DESKTOP, STORY, made, open, pageTests, press, settled } from "./support/site.js";
 
 const test = pageTests();
 const HASH = createHash("sha256").update(readFileSync(STORY)).digest("hex").slice(0, 12);
@@ -17,3 +17,16 @@ test("the page shows the plan's SHA-256, also without the Web Crypto that plain 
   await open(page, STORY);
   await page.getByText(HASH).first().waitFor();
 });
+
+test("a large file's SHA-256 follows its verdict, and is in its link", async (page, site) => {
+  const contents = Buffer.concat([readFileSync(STORY), Buffer.alloc(5 << 20, " ")]);
+  const hash = createHash("sha256").update(contents).digest("hex").slice(0, 12);
+  await open(page, made("large.json", contents));
+  await page.getByText(hash).first().waitFor();
+
+  await press(page, "Copy link");
+  await page.locator(".receipt").waitFor();
+  const { page: theirs } = await site.visit(DESKTOP, await page.evaluate(() => navigator.clipboard.readText()));
+  await settled(theirs);
+  await theirs.getByLabel("Source").getByText(hash).waitFor();
+}, { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] });
