@@ -47,10 +47,12 @@ fn mark_unknown(value: &mut Value, mask: Value) {
             *value = if matches!(mask, Value::List(_)) { Value::List(Vec::new()) } else { Value::Object(Vec::new()) };
             mark_unknown(value, mask);
         }
-        (Value::Object(fields), Value::Object(masks)) => {
+        (Value::Object(fields), Value::Object(mut masks)) => {
+            masks.retain(|(_, mask)| marks_any(mask));
+            fields.reserve_exact(masks.len());
             fields.arrange_by(|a, b| a.0.cmp(&b.0));
             let known = fields.len();
-            for (name, mask) in masks.into_iter().filter(|(_, mask)| marks_any(mask)) {
+            for (name, mask) in masks {
                 let at = fields[..known].binary_search_by(|field| field.0.cmp(&name)).unwrap_or_else(|_| {
                     fields.push((name, Value::Null));
                     fields.len() - 1
