@@ -16,9 +16,11 @@ const print = (name, paths) => row(name, `${Math.round(gzipped(paths) / 1000)} K
 
 const site = filesIn(DIST);
 const examples = filesIn(join(DIST, "examples"));
+const rehearsed = join(DIST, "examples", "attachment-destroyed-first.json");
 console.log("| Files | Gzipped |\n|---|--:|");
 print("The page's wasm", [join(DIST, "page_bg.wasm")]);
 print("The worker's wasm", [join(DIST, "worker_bg.wasm")]);
 print("HTML, scripts, styles, icon", site.filter((path) => extname(path) !== ".wasm"));
-print("**All that a visit fetches**", site);
+print("The example that warms the page up", [rehearsed]);
+print("**All that a visit fetches**", [...site, rehearsed]);
 print("With every example opened", [...site, ...examples]);

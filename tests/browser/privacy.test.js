@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { serve } from "./support/server.js";
-import { STORY, open, pageTests } from "./support/site.js";
+import { STORY, corpus, gap, open, pageTests } from "./support/site.js";
 
 const test = pageTests();
 
@@ -17,6 +17,13 @@ test("neither the page nor its worker can reach another origin", async (_, site)
   } finally {
     other.close();
   }
+});
+
+test("once the page has loaded, it opens a saved plan with the network off", async (page) => {
+  await page.waitForLoadState("networkidle");
+  await page.context().setOffline(true);
+  await open(page, corpus("aws/asg-attachment-destroy-first", "plan.tfplan"));
+  assert.equal(await gap(page), "certain");
 });
 
 test("opening a plan sends and stores nothing", async (page) => {

@@ -6,10 +6,13 @@ const test = pageTests();
 test("the example that warms the page up is never seen, and leaves nothing behind", async (page) => {
   await page.addInitScript(() => {
     const seen = (window.seen = { staged: false, shown: false });
-    new MutationObserver((records) => {
-      seen.staged ||= records.some((record) => [...record.removedNodes].some((node) => node.querySelector?.("[data-gap]")));
-      seen.shown ||= document.querySelector("[data-gap]") !== null;
-    }).observe(document, { childList: true, subtree: true });
+    const hasVerdict = (root) => root.querySelector("[data-gap]") !== null;
+    const { appendChild } = Node.prototype;
+    HTMLBodyElement.prototype.appendChild = function (child) {
+      seen.staged ||= child instanceof Element && hasVerdict(child);
+      return appendChild.call(this, child);
+    };
+    new MutationObserver(() => (seen.shown ||= hasVerdict(document))).observe(document, { childList: true, subtree: true });
   });
   await page.reload();
   await page.waitForFunction(() => window.seen.staged);
