@@ -54,7 +54,7 @@ impl<'a> Context<'a> {
 
     /// An address as code, without its module if no other module has the same.
     pub fn name(&self, id: ChangeId) -> String {
-        ["`", self.short_address(id), "`"].concat()
+        format!("`{}`", self.short_address(id))
     }
 
     fn short_address(&self, id: ChangeId) -> &'a str {
@@ -134,10 +134,9 @@ impl<'a> Context<'a> {
 
     /// One step of a chain, with a remark.
     pub fn chain_step(&self, operation: OpId, remark: &str) -> ChainStep {
-        let (verb, name) = (prose::verb(self.verb(operation)), self.short_address(self.id(operation)));
-        let mut text = [verb, " `", name, if remark.is_empty() { "`." } else { "`. " }, remark].concat();
-        text[..1].make_ascii_uppercase();
-        ChainStep { operation, text }
+        let step =
+            format!("{} {}.", prose::capitalised(prose::verb(self.verb(operation))), self.name(self.id(operation)));
+        ChainStep { operation, text: prose::paragraph(&[&step, remark]) }
     }
 
     /// From one step to another that waits for it, or just the two if nothing orders them.

@@ -87,3 +87,9 @@ fn damage_is_noticed() {
     let without_a_module = saved(|members| members.retain(|name, _| !name.contains("m-storefront.fleet/")));
     assert!(plan(without_a_module).blind_spots[0].contains("does not declare module.storefront[0].module.fleet."));
 }
+
+#[test]
+fn a_state_that_is_not_utf8_is_damage() {
+    let bytes = saved(|members| _ = members.insert("tfstate".to_owned(), b"{\"lineage\":\"\xff\"}".to_vec()));
+    assert_eq!(refusal(bytes), Error::DamagedSaved("its part tfstate cannot be read".to_owned()));
+}

@@ -36,7 +36,8 @@ pub fn read(bytes: &[u8]) -> Result<Plan, Error> {
     plan.tool = if lock.contains("\"tofu init\"") { Tool::OpenTofu } else { Tool::Terraform };
 
     let body: wire::Body = decode(&message)?;
-    let objects = text::with_decoded(archive.unpack("tfstate")?, state::read)?;
+    let state = String::from_utf8(archive.unpack("tfstate")?).map_err(|_| damaged("tfstate"))?;
+    let objects = text::with_decoded(state.into_bytes(), state::read)?;
     plan.changes = changes::read(body.resource_changes, objects, &body.resource_drift)?;
     let target = |address: String| Target { keyless: traversal::keyless(address.clone()), address };
     plan.targets = body.targets.into_iter().map(target).collect();
