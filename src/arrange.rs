@@ -68,7 +68,7 @@ pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items
 }
 
-/// The positions of these, the least first and equal ones in order. It is several times quicker than a comparison.
+/// The positions of these, the least first and equal ones in order. It makes no call through a trait object.
 pub(crate) fn order_by_number(numbers: &[u64]) -> Vec<usize> {
     let mut keys = Vec::from_iter(numbers.iter().zip(0..).map(|(&number, at)| u128::from(number) << 64 | at));
     keys.sort_unstable();

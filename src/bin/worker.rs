@@ -13,8 +13,6 @@ use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// A file and its analysis take about this many times the file's size.
-const MEMORY_PER_BYTE: usize = 3;
 /// Hashing more than this would hold up the verdict, so it waits until something else is asked.
 const MOST_HASHED_AT_ONCE: u32 = 4 << 20;
 
@@ -68,7 +66,7 @@ impl Worker {
         let (mut files, mut unhashed) = (Vec::new(), Vec::new());
         for file in message.iter().skip(1).map(web_sys::File::unchecked_from_js) {
             let contents = read(&file)?;
-            make_room((contents.byte_length() as usize).saturating_mul(MEMORY_PER_BYTE));
+            make_room(contents.byte_length() as usize);
             files.push((Vec::new(), File { name: file.name(), bytes: Uint8Array::new(&contents).to_vec() }));
             unhashed.push(contents);
         }

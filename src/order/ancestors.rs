@@ -53,7 +53,7 @@ impl<'a, 'b> DestroyedAncestors<'a, 'b> {
 
 /// An edge from each symbol to its users.
 pub fn graph(symbols: &Symbols) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::with_capacity(symbols.all.len(), symbols.all.iter().map(|it| it.uses.len()).sum());
+    let mut graph = DiGraph::with_capacity(symbols.all.len(), symbols.use_count());
     for _ in &symbols.all {
         graph.add_node(());
     }

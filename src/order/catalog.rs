@@ -45,7 +45,7 @@ impl<'a> Catalog<'a> {
             let resource = *by_address.entry(address.resource()).or_insert_with_key(|keyless| {
                 resources.push(Entry {
                     address: keyless.clone(),
-                    module_length: address.module.iter().map(|step| "module..".len() + step.name.len()).sum(),
+                    module_length: address.module_length(),
                     config: plan.resource(address),
                     changes: Vec::new(),
                 });

@@ -28,7 +28,7 @@ pub struct Draft {
 impl Draft {
     /// One node for each operation and then one for each symbol, and no edges.
     pub fn new(catalog: &Catalog, symbols: &Symbols) -> Self {
-        let edges = symbols.all.iter().map(|symbol| symbol.uses.len()).sum::<usize>() + 4 * catalog.plan.changes.len();
+        let edges = symbols.use_count() + 4 * catalog.plan.changes.len();
         let graph = DiGraph::with_capacity(symbols.all.len() + 2 * catalog.plan.changes.len(), edges);
         let mut draft = Self { graph, operations: Vec::new(), by_step: ByStep::new(catalog.plan) };
         for (id, change) in catalog.plan.changes() {

@@ -92,6 +92,10 @@ impl<'a> Symbols<'a> {
         self.calls.get(prefix).copied()
     }
 
+    pub fn use_count(&self) -> usize {
+        self.all.iter().map(|symbol| symbol.uses.len()).sum()
+    }
+
     pub fn used_by(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
         self.all[symbol].uses.iter().map(|it| it.symbol)
     }

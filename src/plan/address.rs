@@ -49,6 +49,11 @@ impl Address {
         text
     }
 
+    /// How much of [`Self::resource`] is the module, with its last dot.
+    pub(crate) fn module_length(&self) -> usize {
+        self.module.iter().map(|step| "module..".len() + step.name.len()).sum()
+    }
+
     /// The address as its own module refers to it.
     pub fn within_module(&self) -> &str {
         self.text[self.module_text().len()..].trim_start_matches('.')
@@ -57,8 +62,7 @@ impl Address {
     /// The module instance as printed, such as `module.web[0]`; empty at the root.
     pub fn module_text(&self) -> &str {
         if self.module.iter().all(|step| step.key.is_none()) {
-            let length: usize = self.module.iter().map(|step| "module..".len() + step.name.len()).sum();
-            return self.text.get(..length.saturating_sub(1)).unwrap_or_default();
+            return self.text.get(..self.module_length().saturating_sub(1)).unwrap_or_default();
         }
         let mut in_quotes = false;
         let mut escaped = false;

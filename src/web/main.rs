@@ -31,7 +31,7 @@ mod welcome;
 mod what_if;
 mod widgets;
 
-/// Smaller and quicker than the standard allocator.
+/// As in the worker: a large analysis is many small strings.
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 

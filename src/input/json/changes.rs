@@ -1,7 +1,6 @@
 //! Joins `resource_changes`, `prior_state` and `resource_drift` into one list of changes.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +35,7 @@ pub struct ResourceChange<'a> {
 #[derive(Default)]
 pub struct StateObject<'a> {
     address: Cow<'a, str>,
-    index: Range<usize>,
+    index: Option<&'a str>,
     deposed: Option<String>,
     provider: Cow<'a, str>,
     values: Spans,
@@ -86,21 +85,21 @@ fn difference(json: &mut Cursor, change: &mut ResourceChange) -> cursor::Result<
     required(change.action.as_ref(), "actions").map(drop)
 }
 
-/// The objects of `prior_state`. `text` is what the cursor reads.
-pub fn state<'a>(json: &mut Cursor<'a>, text: &str) -> cursor::Result<Vec<StateObject<'a>>> {
+/// The objects of `prior_state`.
+pub fn state<'a>(json: &mut Cursor<'a>) -> cursor::Result<Vec<StateObject<'a>>> {
     let mut objects = Vec::new();
-    json.field("values", &mut |json| json.field("root_module", &mut |json| state_module(json, text, &mut objects)))?;
+    json.field("values", &mut |json| json.field("root_module", &mut |json| state_module(json, &mut objects)))?;
     Ok(objects)
 }
 
 /// A module's own objects go before those of its children, whichever key comes first.
-fn state_module<'a>(json: &mut Cursor<'a>, text: &str, objects: &mut Vec<StateObject<'a>>) -> cursor::Result<()> {
+fn state_module<'a>(json: &mut Cursor<'a>, objects: &mut Vec<StateObject<'a>>) -> cursor::Result<()> {
     let (first, mut module, mut own) = (objects.len(), None, Vec::new());
     json.record(&mut |json, key| {
         match key {
             "address" => module = Some(json.text()?),
             "resources" => own = json.list(state_object)?,
-            "child_modules" => json.items(&mut |json| state_module(json, text, objects))?,
+            "child_modules" => json.items(&mut |json| state_module(json, objects))?,
             _ => {}
         }
         Ok(())
@@ -110,8 +109,8 @@ fn state_module<'a>(json: &mut Cursor<'a>, text: &str, objects: &mut Vec<StateOb
         if let Some(module) = module.as_ref().filter(|_| !object.address.starts_with("module.")) {
             object.address = format!("{module}.{}", object.address).into();
         }
-        if !object.index.is_empty() && !object.address.ends_with(']') {
-            object.address = format!("{}[{}]", object.address, &text[object.index.clone()]).into();
+        if let Some(key) = object.index.filter(|_| !object.address.ends_with(']')) {
+            object.address = format!("{}[{key}]", object.address).into();
         }
     }
     objects.splice(first..first, own);
@@ -123,7 +122,7 @@ fn state_object<'a>(json: &mut Cursor<'a>) -> cursor::Result<StateObject<'a>> {
     json.record(&mut |json, key| {
         match key {
             "address" => address = Some(json.text()?),
-            "index" => object.index = json.span()?,
+            "index" => object.index = Some(json.raw()?),
             "deposed_key" => object.deposed = Some(json.string()?),
             "provider_name" => object.provider = json.text()?,
             "values" => object.values.value = json.span()?,

@@ -1,6 +1,6 @@
 //! Walks through JSON, decoding only what is asked for.
 //!
-//! A reader wants a twentieth of a plan. With derived `serde` types, passing over the rest took most of its time.
+//! A reader wants little of a plan, and derived `serde` types are slow to pass over the rest.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -161,6 +161,11 @@ impl<'a> Cursor<'a> {
     pub fn span(&mut self) -> Result<Range<usize>> {
         let start = self.at;
         self.pass(MAX_DEPTH).map(|()| start..self.at)
+    }
+
+    /// A value as it is written.
+    pub fn raw(&mut self) -> Result<&'a str> {
+        self.span().map(|span| &self.text[span])
     }
 
     pub fn skip(&mut self) -> Result<()> {

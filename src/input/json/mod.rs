@@ -32,7 +32,7 @@ pub fn read(text: &Text, start: usize) -> Result<(Plan, usize), Error> {
             "resource_drift" => sections.drift = json.list(changes::resource_change)?,
             "deferred_changes" => deferred_changes = json.list(Cursor::skip)?.len(),
             "action_invocations" => action_invocations = json.list(Cursor::skip)?.len(),
-            "prior_state" => sections.state = Some(changes::state(json, text.all)?),
+            "prior_state" => sections.state = Some(changes::state(json)?),
             "configuration" => plan.root = config::read(json)?,
             _ => {}
         }

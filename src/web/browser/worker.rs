@@ -16,8 +16,6 @@ use super::fetch::fetch;
 
 /// Follows wasm-bindgen's script. The worker's `main` then takes over `onmessage`.
 const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: event.data });";
-/// A reply and what is decoded from it take about this many times its size.
-const MEMORY_PER_BYTE: usize = 3;
 
 /// The worker's code, fetched and compiled once however many workers run it.
 #[derive(Clone)]
@@ -105,7 +103,7 @@ impl Worker {
         let on_reply = EventListener::new(&worker, "message", move |event| {
             let bytes: Uint8Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
             if let Some(asker) = replies.waiting.borrow_mut().pop_front() {
-                make_room((bytes.length() as usize).saturating_mul(MEMORY_PER_BYTE));
+                make_room(bytes.length() as usize);
                 _ = asker.send(bytes.to_vec());
             }
         });
