@@ -1,7 +1,7 @@
 // Prints a Markdown table of what the page fetches, gzipped.
 
 import { readFileSync, readdirSync } from "node:fs";
-import { extname, join } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DIST } from "../tests/browser/support/server.js";
 import { row } from "./support.js";
@@ -18,9 +18,10 @@ const site = filesIn(DIST);
 const examples = filesIn(join(DIST, "examples"));
 const rehearsed = join(DIST, "examples", "attachment-destroyed-first.json");
 console.log("| Files | Gzipped |\n|---|--:|");
-print("The page's wasm", [join(DIST, "page_bg.wasm")]);
-print("The worker's wasm", [join(DIST, "worker_bg.wasm")]);
-print("HTML, scripts, styles, icon", site.filter((path) => extname(path) !== ".wasm"));
+print("The page's wasm", [join(DIST, "page_bg.wasm.lzma")]);
+print("The worker's wasm", [join(DIST, "worker_bg.wasm.lzma")]);
+print("The wasm that unpacks them", [join(DIST, "packing_bg.wasm")]);
+print("HTML, scripts, styles, icon", site.filter((path) => !basename(path).includes(".wasm")));
 print("The example that warms the page up", [rehearsed]);
 print("**All that a visit fetches**", [...site, rehearsed]);
 print("With every example opened", [...site, ...examples]);

@@ -13,7 +13,8 @@ const folder = mkdtempSync(join(tmpdir(), "plangap-"));
 after(() => rmSync(folder, { recursive: true }));
 
 const run = (program, words, cwd = folder) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
-const { packages: [{ version }], target_directory } = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"], ROOT));
+const { packages, target_directory } = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"], ROOT));
+const { version } = packages.find(({ name }) => name === "plangap");
 
 /** Cargo takes any copy of this package for the same one, and would reuse the build of another. */
 const forgetBuild = () => run("cargo", ["clean", "--package=plangap", "--profile=dev"], ROOT);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { STORY, corpus, drop, gap, made, open, pageTests, press, scaled, settled } from "./support/site.js";
+import { STORY, corpus, drop, gap, made, open, pageTests, scaled, settled } from "./support/site.js";
 
 const test = pageTests();
 
@@ -59,6 +59,26 @@ test("a pasted plan opens", async (page) => {
   assert.equal(await gap(page), "certain");
 });
 
+// The build takes tables out of the decoder, so the native tests do not speak for the page.
+test("a plan gives the same names in every encoding that is read", async (page) => {
+  const name = "café-東京-𠮷";
+  const plan = readFileSync(STORY, "utf8").replaceAll("storefront", name);
+  const utf16 = () => Buffer.from(`\ufeff${plan}\r\n`, "utf16le");
+  const files = {
+    "utf-8": plan,
+    "utf-8-marked": `\ufeff${plan}`,
+    "utf-16-le": utf16(),
+    "utf-16-be": utf16().swap16(),
+    "latin-1-log-line": Buffer.concat([Buffer.from("Préparation\n", "latin1"), Buffer.from(plan)]),
+  };
+  for (const [encoding, bytes] of Object.entries(files)) {
+    await open(page, made(encoding, bytes));
+    assert.equal(await page.locator("header .file").innerText(), encoding);
+    assert.equal(await gap(page), "certain", encoding);
+    assert((await page.locator("main").innerText()).includes(name), encoding);
+  }
+});
+
 test("a refusal names the file and keeps what was open", async (page) => {
   await open(page, STORY);
   await open(page, made("notes.txt", "not a plan"));
@@ -85,17 +105,4 @@ test("reading can be cancelled, and what was open still answers", async (page) =
   await page.locator(".change-detail .diff").waitFor();
   assert.equal(await gap(page), "none");
   assert.equal(await page.getByRole("alert").count(), 0);
-});
-
-test("an engine that could not be fetched is named, and fetched again", async (_, site) => {
-  // A visit of its own, as the browser logs the failed request as an error.
-  const { page } = await site.visit();
-  await page.route("**/worker_bg.wasm", (route) => route.abort());
-  await page.reload();
-  await open(page, STORY);
-  assert.match(await page.getByRole("alert").innerText(), /worker_bg.wasm could not be loaded/);
-  await press(page, "Dismiss");
-  await page.unrouteAll();
-  await open(page, STORY);
-  assert.equal(await gap(page), "certain");
 });

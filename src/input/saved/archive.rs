@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crc::{CRC_32_ISO_HDLC, Crc, Table};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
@@ -11,6 +12,8 @@ use crate::input::{Error, MAX_BYTES};
 pub struct Archive<'a> {
     zip: ZipSliceArchive<&'a [u8]>,
     members: BTreeMap<String, Member>,
+    /// Worked out on opening: as a constant, its table would add 16 KB to the page's download.
+    crc: Crc<u32, Table<16>>,
 }
 
 struct Member {
@@ -35,7 +38,7 @@ impl<'a> Archive<'a> {
                 Member { place: entry.wayfinder(), method: entry.compression_method(), size, checksum: entry.crc32() };
             members.insert(String::from_utf8_lossy(entry.file_path().as_ref()).into_owned(), member);
         }
-        Ok(Self { zip, members })
+        Ok(Self { zip, members, crc: Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC) })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -56,7 +59,7 @@ impl<'a> Archive<'a> {
                 CompressionMethod::STORE => packed.to_vec(),
                 _ => return None,
             };
-            (bytes.len() == member.size && rawzip::crc32(&bytes) == member.checksum).then_some(bytes)
+            (bytes.len() == member.size && self.crc.checksum(&bytes) == member.checksum).then_some(bytes)
         };
         self.members.get(name).and_then(unpack).ok_or_else(|| damaged(name))
     }

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use gloo::events::EventListener;
-use js_sys::{Array, Promise, Uint8Array, WebAssembly};
+use js_sys::{Array, Promise, Uint8Array};
 use plangap::session::make_room;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{BlobPropertyBag, File, MessageEvent, Url};
 
-use super::fetch::fetch;
+use super::fetch::{compile, fetch};
 
 /// Follows wasm-bindgen's script. The worker's `main` then takes over `onmessage`.
 const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: event.data });";
@@ -39,10 +39,7 @@ impl Program {
             let blob = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &kind)?;
             Ok(Url::create_object_url_with_blob(&blob)?.into())
         });
-        let module = future_to_promise(async {
-            let bytes = JsFuture::from(fetch("worker_bg.wasm").await?.array_buffer()).await?;
-            JsFuture::from(WebAssembly::compile(&bytes)).await
-        });
+        let module = future_to_promise(async { Ok(compile("worker_bg.wasm.lzma").await?.into()) });
         Promise::all(&Array::of2(&script, &module))
     }
 
