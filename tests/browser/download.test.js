@@ -1,12 +1,27 @@
-// What the page says when one of its own files does not arrive.
+// The page's own files: what they weigh, and what it says when one does not arrive.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { DIST } from "./support/server.js";
 import { STORY, gap, open, pageTests, press } from "./support/site.js";
 
 const test = pageTests();
+
+// Room for another compiler's output, but not for the tables that packing/ leaves out.
+const MAX_GZIPPED_BYTES = 920_000;
+
+test("a visit that opens a plan stays within the download limit", async (page, site) => {
+  const fetched = new Set();
+  page.on("request", (request) => request.url().startsWith(site.url) && fetched.add(request.url().slice(site.url.length)));
+  await page.reload({ waitUntil: "networkidle" });
+  await open(page, STORY);
+  assert(fetched.has("worker_bg.wasm.lzma"));
+  const sizes = [...fetched].map((file) => gzipSync(readFileSync(join(DIST, file || "index.html")), { level: 9 }).length);
+  const total = sizes.reduce((sum, size) => sum + size);
+  assert(total <= MAX_GZIPPED_BYTES, `${total} bytes`);
+});
 
 const MISHAPS = [
   ["is not reached", (route) => route.abort(), "could not be loaded"],
