@@ -1,13 +1,15 @@
-//! The page's Web Worker. Each message is an array of an encoded request and any files; each gets one reply.
+//! The page's Web Worker.
+//!
+//! A message is an array of an encoded request and a `[name, contents]` for each file, and gets one reply. A bare
+//! number announces that many bytes of files, and gets none.
 
 use futures_channel::mpsc;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use plangap::case::File;
-use plangap::input;
-use plangap::session::{Reply, Request, Session, decode, encode, make_room};
+use plangap::session::{Reply, Request, Session, decode, encode, warm_room};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// Quicker than the standard allocator at the many small strings of a plan.
 #[global_allocator]
@@ -18,7 +20,7 @@ const MOST_HASHED_AT_ONCE: u32 = 4 << 20;
 
 fn main() {
     // Hashing a file has to wait for the browser, and the replies must keep the order of their requests.
-    let (sender, mut inbox) = mpsc::unbounded();
+    let (sender, mut inbox) = mpsc::unbounded::<JsValue>();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         _ = sender.unbounded_send(event.data());
     });
@@ -26,6 +28,10 @@ fn main() {
     spawn_local(async move {
         let mut worker = Worker::default();
         while let Ok(message) = inbox.recv().await {
+            if let Some(size) = message.as_f64() {
+                warm_room(size as usize);
+                continue;
+            }
             let reply = worker.answer(message.unchecked_ref()).await;
             let bytes = Uint8Array::from(encode(&reply).as_slice());
             scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
@@ -64,23 +70,15 @@ impl Worker {
 
     fn open(&mut self, request: Request, message: &Array) -> Reply {
         let (mut files, mut unhashed) = (Vec::new(), Vec::new());
-        for file in message.iter().skip(1).map(web_sys::File::unchecked_from_js) {
-            let contents = read(&file)?;
-            make_room(contents.byte_length() as usize);
-            files.push((Vec::new(), File { name: file.name(), bytes: Uint8Array::new(&contents).to_vec() }));
+        for file in message.iter().skip(1) {
+            let file: Array = file.unchecked_into();
+            let name = file.get(0).as_string().unwrap_or_default();
+            let contents: ArrayBuffer = file.get(1).unchecked_into();
+            files.push((Vec::new(), File { name, bytes: Uint8Array::new(&contents).to_vec() }));
             unhashed.push(contents);
         }
         self.session.answer(request, files).inspect(|_| self.unhashed = unhashed)
     }
-}
-
-fn read(file: &web_sys::File) -> Result<ArrayBuffer, String> {
-    let name = file.name();
-    if file.size() > input::MAX_BYTES as f64 {
-        return Err(format!("{name}: {}", input::Error::TooLarge));
-    }
-    let contents = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
-    contents.map_err(|_| format!("{name} could not be read. It may be a folder, or have changed since it was chosen."))
 }
 
 async fn hash(contents: &ArrayBuffer) -> Vec<u8> {

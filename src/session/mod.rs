@@ -3,7 +3,7 @@
 mod memory;
 mod protocol;
 
-pub use memory::make_room;
+pub use memory::{make_room, warm_room};
 pub use protocol::{PlanChoice, Reply, Request, Response, decode, encode};
 
 use crate::case::{Case, File};

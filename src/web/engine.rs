@@ -3,13 +3,14 @@
 //! Each set gets a worker of its own. A refusal, a crash or a cancel then costs nothing that was open before, and
 //! closing a large plan gives its memory back.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use plangap::analysis::{Analysis, Options};
 use plangap::session::{Reply, Request, Response, decode, encode};
 use web_sys::File;
 
+use crate::browser::files::{self, Contents};
 use crate::browser::worker::{Ended, Program, Worker};
 
 pub struct Answer {
@@ -26,11 +27,13 @@ pub struct Engine {
     /// Which CloudFormation template is the old one goes against the guess.
     is_swapped: bool,
     worker: RefCell<Option<Rc<Worker>>>,
+    /// Counts the stops, to notice one that came while there was no worker to stop.
+    stops: Cell<usize>,
 }
 
 impl Engine {
     pub fn new(program: Program, files: Vec<File>) -> Self {
-        Self { program, files, is_swapped: false, worker: RefCell::default() }
+        Self { program, files, is_swapped: false, worker: RefCell::default(), stops: Cell::new(0) }
     }
 
     /// For the same files, with the old and the new template the other way round.
@@ -42,21 +45,28 @@ impl Engine {
         &self.files
     }
 
-    /// Starts a worker and has it read the files.
+    /// Starts a worker and gives it the files.
     pub async fn open(&self) -> Reply {
+        let (size, stops) = (files::total_size(&self.files)?, self.stops.get());
         let started = Rc::new(self.program.start().await?);
+        started.announce(size);
+        let contents = files::read(&self.files).await?;
+        if self.stops.get() != stops {
+            return Err(CANCELLED.to_owned());
+        }
         // Two requests may have found the worker stopped at once; the first to get here restarts it for both.
         let worker = self.running().unwrap_or(started);
         self.worker.replace(Some(Rc::clone(&worker)));
-        exchange(&worker, if self.is_swapped { &Request::OpenSwapped } else { &Request::Open }, &self.files).await
+        let request = if self.is_swapped { Request::OpenSwapped } else { Request::Open };
+        exchange(&worker, &request, contents).await.inspect_err(|_| worker.stop())
     }
 
     /// After a cancel or a crash the files are read again first.
     pub async fn ask(&self, request: &Request) -> Reply {
         if self.running().is_none() {
-            self.open().await.inspect_err(|_| self.stop())?;
+            self.open().await?;
         }
-        exchange(&*self.running().ok_or(CANCELLED)?, request, &[]).await
+        exchange(&*self.running().ok_or(CANCELLED)?, request, Vec::new()).await
     }
 
     pub async fn answer(&self, plan: usize, options: Options) -> Result<Answer, String> {
@@ -72,6 +82,7 @@ impl Engine {
     }
 
     pub fn stop(&self) {
+        self.stops.update(|count| count + 1);
         if let Some(worker) = self.worker.take() {
             worker.stop();
         }
@@ -87,7 +98,7 @@ const CANCELLED: &str = "Cancelled.";
 const CRASHED: &str = "The engine stopped before it had an answer, perhaps for lack of memory. \
     Try `plangap check` on the command line.";
 
-async fn exchange(worker: &Worker, request: &Request, files: &[File]) -> Reply {
+async fn exchange(worker: &Worker, request: &Request, files: Vec<Contents>) -> Reply {
     match worker.ask(&encode(request), files).await {
         Ok(bytes) => decode(&bytes)?,
         Err(Ended::Stopped) => Err(CANCELLED.to_owned()),

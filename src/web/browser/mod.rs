@@ -5,6 +5,7 @@ pub mod crash;
 pub mod download;
 pub mod events;
 pub mod fetch;
+pub mod files;
 pub mod frames;
 pub mod location;
 pub mod size;

@@ -10,9 +10,10 @@ use js_sys::{Array, Promise, Uint8Array};
 use plangap::session::make_room;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{BlobPropertyBag, File, MessageEvent, Url};
+use web_sys::{BlobPropertyBag, MessageEvent, Url};
 
 use super::fetch::{compile, fetch};
+use super::files::Contents;
 
 /// Follows wasm-bindgen's script. The worker's `main` then takes over `onmessage`.
 const START: &str = "\nonmessage = (event) => wasm_bindgen.initSync({ module: event.data });";
@@ -108,12 +109,20 @@ impl Worker {
         Self { worker, line, _listeners: [on_reply, on_error] }
     }
 
-    /// Files go as handles: the worker reads them, and their bytes never pass through the page.
-    pub async fn ask(&self, request: &[u8], files: &[File]) -> Result<Vec<u8>, Ended> {
-        let mut message = Array::of1(&Uint8Array::from(request));
-        message.extend(files);
+    /// Lets the worker get its memory ready for files of this many bytes while the page reads them.
+    pub fn announce(&self, size: f64) {
+        _ = self.worker.post_message(&size.into());
+    }
+
+    /// The files' bytes are moved to the worker, not copied.
+    pub async fn ask(&self, request: &[u8], files: Vec<Contents>) -> Result<Vec<u8>, Ended> {
+        let (message, moved) = (Array::of1(&Uint8Array::from(request)), Array::new());
+        for Contents { name, bytes } in files {
+            message.push(&Array::of2(&name.into(), &bytes));
+            moved.push(&bytes);
+        }
         let (sender, reply) = oneshot::channel();
-        if self.is_running() && self.worker.post_message(&message).is_ok() {
+        if self.is_running() && self.worker.post_message_with_transfer(&message, &moved).is_ok() {
             self.line.waiting.borrow_mut().push_back(sender);
         } else {
             drop(sender);
