@@ -1,13 +1,10 @@
 // Prints a Markdown table of what the page fetches, gzipped.
 
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { DIST } from "../tests/browser/support/server.js";
+import { DIST, gzipped } from "../tests/browser/support/server.js";
 import { row } from "./support.js";
 
-/** @param {string[]} paths */
-const gzipped = (paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(path), { level: 9 }).length, 0);
 /** @param {string} folder */
 const filesIn = (folder) =>
   readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [join(folder, entry.name)] : []));

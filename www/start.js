@@ -1,4 +1,4 @@
-import { compile } from "./compile.js";
+import { compile } from "./download.js";
 // @ts-expect-error: the build writes page.js beside this file.
 import start from "./page.js";
 

@@ -1,4 +1,4 @@
-//! The small program that the browser fetches first, to unpack the two large ones. `www/compile.js` calls it.
+//! The small program that the browser fetches first, to unpack the two large ones. `www/download.js` calls it.
 
 use std::io::Read;
 

@@ -107,5 +107,5 @@ pub async fn first_example() -> Option<File> {
 }
 
 async fn example_file(name: &str) -> Result<Option<File>, String> {
-    Ok(file_of(name, &*fetch(&format!("examples/{name}")).await?))
+    Ok(file_of(name, &fetch(&format!("examples/{name}")).await?))
 }

@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { DIST } from "./support/server.js";
+import { DIST, gzipped } from "./support/server.js";
 import { STORY, gap, open, pageTests, press } from "./support/site.js";
 
 const test = pageTests();
@@ -18,8 +17,7 @@ test("a visit that opens a plan stays within the download limit", async (page, s
   await page.reload({ waitUntil: "networkidle" });
   await open(page, STORY);
   assert(fetched.has("worker_bg.wasm.lzma"));
-  const sizes = [...fetched].map((file) => gzipSync(readFileSync(join(DIST, file || "index.html")), { level: 9 }).length);
-  const total = sizes.reduce((sum, size) => sum + size);
+  const total = gzipped([...fetched].map((file) => join(DIST, file || "index.html")));
   assert(total <= MAX_GZIPPED_BYTES, `${total} bytes`);
 });
 

@@ -12,8 +12,9 @@ const SAFE = corpus("aws/asg-inline-health-wait");
 const folder = mkdtempSync(join(tmpdir(), "plangap-"));
 after(() => rmSync(folder, { recursive: true }));
 
-/** Makes the next read wait, as on a slow disk. */
-async function holdNextRead(page) {
+/** Chooses a file whose read waits, as on a slow disk. The returned function ends the wait, and gives the number of
+ * bytes that were then left with the page and not moved to a worker. */
+async function openSlowly(page, path) {
   const hold = await page.evaluateHandle(() => {
     const { promise, resolve } = Promise.withResolvers();
     const state = { release: resolve, read: null };
@@ -23,24 +24,15 @@ async function holdNextRead(page) {
     };
     return state;
   });
-  return {
-    started: () => page.waitForFunction((state) => state.read !== null, hold),
-    /** Gives the number of bytes that were then left with the page and not moved to a worker. */
-    release: () =>
-      hold.evaluate(async (state) => {
-        state.release();
-        const bytes = await state.read.catch(() => null);
-        await new Promise(requestAnimationFrame);
-        return bytes?.byteLength;
-      }),
-  };
-}
-
-async function openSlowly(page, path) {
-  const { started, release } = await holdNextRead(page);
   await page.setInputFiles("input[type=file]", path);
-  await started();
-  return release;
+  await page.waitForFunction((state) => state.read !== null, hold);
+  return () =>
+    hold.evaluate(async (state) => {
+      state.release();
+      const bytes = await state.read.catch(() => null);
+      await new Promise(requestAnimationFrame);
+      return bytes?.byteLength;
+    });
 }
 
 test("a file over the limit is refused by name, and what was open stays", async (page) => {

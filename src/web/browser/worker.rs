@@ -33,14 +33,14 @@ impl Program {
 
     fn download() -> Promise {
         let script = future_to_promise(async {
-            let parts = Array::of2(&fetch("worker.js").await?.into(), &START.into());
+            let parts = Array::of2(&fetch("worker.js").await?, &START.into());
             let kind = BlobPropertyBag::new();
             kind.set_type("text/javascript");
             // Only a worker that starts from a blob inherits the page's Content-Security-Policy.
             let blob = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &kind)?;
             Ok(Url::create_object_url_with_blob(&blob)?.into())
         });
-        let module = future_to_promise(async { Ok(compile("worker_bg.wasm.lzma").await?.into()) });
+        let module = future_to_promise(async { Ok(compile("worker_bg.wasm.lzma").await?) });
         Promise::all(&Array::of2(&script, &module))
     }
 

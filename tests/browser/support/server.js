@@ -1,13 +1,18 @@
 // Serves the built site from a sub-path on loopback, as any static host would.
 
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 export const ROOT = fileURLToPath(new URL("../../../", import.meta.url));
 export const DIST = process.env.PLANGAP_DIST ?? join(ROOT, "dist");
+
+/** The bytes that a host sends if it gzips each of these files. @param {string[]} paths */
+export const gzipped = (paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(path), { level: 9 }).length, 0);
 
 const PREFIX = "/some/sub-path/";
 /** @type {Record<string, string>} */

@@ -1,10 +1,10 @@
-// Fetches, unpacks and compiles one of the site's wasm programs.
+// Fetches the site's own files, and unpacks and compiles those that are wasm programs.
 
 // @ts-expect-error: the build writes packing.js beside this file.
 import loadUnpacker, { unpack } from "./packing.js";
 
 /** @param {string} path */
-async function download(path) {
+export async function download(path) {
   const bytes = await fetch(path)
     .then((response) => (response.ok ? response.arrayBuffer() : null))
     .catch(() => null);
